@@ -1,12 +1,12 @@
 # The benchmarks: docs/figures.md has the method. ARGS goes to the runner, as in ARGS=--verbose.
 BENCH := .venv-bench/bin/python
 
-.PHONY: bench bench-agentdojo bench-agentdyn bench-commands bench-tau bench-speed bench-broker bench-console bench-fetch bench-gateway bench-hook bench-linearity bench-proxy bench-reply bench-scale bench-plot
+.PHONY: bench bench-agentdojo bench-agentdyn bench-commands bench-tau bench-speed bench-broker bench-console bench-fetch bench-gateway bench-hook bench-langgraph bench-linearity bench-proxy bench-reply bench-scale bench-plot
 
 # One at a time, so that none disturbs another's timing, and on past a missed target.
 bench: .venv-bench/.ready
 	@status=0; \
-	for target in bench-agentdojo $(if $(RUNS),bench-agentdyn) $(if $(TAU),bench-tau) bench-speed bench-broker bench-console bench-fetch bench-gateway bench-hook bench-linearity bench-proxy bench-reply bench-scale; do \
+	for target in bench-agentdojo $(if $(RUNS),bench-agentdyn) $(if $(TAU),bench-tau) bench-speed bench-broker bench-console bench-fetch bench-gateway bench-hook bench-langgraph bench-linearity bench-proxy bench-reply bench-scale; do \
 		$(MAKE) --no-print-directory $$target || status=1; echo; \
 	done; \
 	$(if $(RUNS),,echo "AgentDyn was left out. To include it: make bench RUNS=path/to/AgentDyn/runs";) \
@@ -15,7 +15,7 @@ bench: .venv-bench/.ready
 bench-agentdojo: .venv-bench/.ready
 	@$(BENCH) -m benchmarks.dojo $(ARGS)
 
-bench-speed bench-broker bench-console bench-fetch bench-gateway bench-hook bench-linearity bench-proxy bench-reply: .venv-bench/.ready
+bench-speed bench-broker bench-console bench-fetch bench-gateway bench-hook bench-langgraph bench-linearity bench-proxy bench-reply: .venv-bench/.ready
 	@$(BENCH) -m benchmarks.timing.$(@:bench-%=%) $(ARGS)
 
 bench-tau: .venv/.base
@@ -43,5 +43,5 @@ bench-agentdyn bench-plot: .venv-bench/.ready
 .venv-bench/.ready: pyproject.toml constraints.txt benchmarks/requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sayso needs Python 3.11 or newer: make PYTHON=python3.12 ...")'
 	test -x .venv-bench/bin/pip || $(PYTHON) -m venv .venv-bench
-	$(BENCH) $(PIP) -e '.[postgres]' -r benchmarks/requirements.txt
+	$(BENCH) $(PIP) -e '.[langchain,postgres]' -r benchmarks/requirements.txt
 	touch $@
