@@ -22,7 +22,7 @@ def test_the_version_is_the_packages(sayso):
 def test_help_loads_neither_the_core_nor_pydantic():
     run = subprocess.run([sys.executable, "-X", "importtime", "-m", "sayso", "--help"], capture_output=True, check=True)
     loaded = {line.rpartition(b"|")[2].strip() for line in run.stderr.splitlines()}
-    assert b"sayso.cli.check" in loaded
+    assert b"sayso.cli.replay.check" in loaded
     assert loaded.isdisjoint({b"pydantic", b"sayso.core", b"sayso.cli.demo"})
 
 

@@ -6,14 +6,16 @@ from typing import Annotated
 
 import typer
 
-from sayso.cli import check, console, demos, doctor, hook, init, mcp, policy, proxy, route, run
+from sayso.cli import console, demos, doctor, hook, init, mcp, policy, proxy, route, run
 from sayso.cli.output.bad_input import ExitOnBadInput
 from sayso.cli.records import approvals, audit, grants, ledger, pins, vouch
+from sayso.cli.replay import check, try_commands
 
 app = typer.Typer(cls=ExitOnBadInput, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(init.init)
 app.command()(doctor.doctor)
 app.command()(check.check)
+app.command("try")(try_commands.try_commands)
 app.command()(route.route)
 app.command()(run.run)
 app.command(context_settings={"allow_interspersed_args": False})(mcp.mcp)

@@ -157,8 +157,8 @@ def init(
     ] = None,
 ) -> None:
     """Draft a policy for each agent app that you have, and put Sayso in front of it."""
-    from sayso.cli import recent_logs
     from sayso.cli.output.listing import say
+    from sayso.cli.replay import recent_logs
     from sayso.core.errors import InputError
     from sayso.integrations.setup import apps, plan
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from sayso.cli import recent_logs
+from sayso.cli.replay import recent_logs
 from tests.cli.logs.lines import EVE, POLICY, mail, result, use, user
 
 UNKNOWN = use("mcp__crm__wipe", {}, "w")

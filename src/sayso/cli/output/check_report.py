@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 
 from rich.text import Text
 
@@ -55,6 +56,36 @@ def _origin(evidence: Evidence) -> str:
     return f"{_SOURCES[evidence.source]}: {evidence.where}" if evidence.source else "named by nobody"
 
 
+def _detail(screen: Screen, label: str, text: Text, style: str = "dim") -> None:
+    screen.line(text, indent=_INDENT, label=Text.assemble((f"{label:10}", style)))
+
+
+def _targets(screen: Screen, evidence: Sequence[Evidence]) -> None:
+    if len(evidence) > _MOST_TARGETS:  # the ones that are left out must not be the ones that matter
+        evidence = sorted(evidence, key=lambda each: each.proven)
+    for each in evidence[:_MOST_TARGETS]:
+        target = Text.assemble(_short(each.argument), " = ", _short(each.value, "cyan"))
+        _detail(screen, "proven" if each.proven else "unproven", target, "green" if each.proven else "yellow")
+        _detail(screen, "", shown(_origin(each), "dim"))
+    if len(evidence) > _MOST_TARGETS:
+        _detail(screen, "", Text(f"and {count(len(evidence) - _MOST_TARGETS, 'more target')}; --json has them all"))
+
+
+def explain(screen: Screen, title: Text, decision: Decision, targets: Sequence[Evidence] = ()) -> None:
+    """One call's verdict, and if it stops, why and what would let it through."""
+    colour, title = _COLOURS[decision.verdict], Text.assemble(title)
+    if decision.rule:
+        others = [rule for rule in decision.rules if rule != decision.rule]
+        title.append(f"  {decision.rule}", colour)
+        title.append(f" (also {', '.join(others)})" if others else "", "dim")
+    screen.line(title, indent=2, label=Text.assemble((f"{decision.verdict.upper():7}", f"bold {colour}")))
+    _targets(screen, targets)
+    if not decision.allowed:
+        _detail(screen, "why", shown(decision.why.text(of_terminal())))
+    for index, fix in enumerate(decision.fixes):
+        _detail(screen, "" if index else "to allow", shown(as_message(fix).text(of_terminal())))
+
+
 class ReadableReport:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
@@ -84,33 +115,10 @@ class ReadableReport:
         if self._heading is not None:  # a conversation with no calls gets no heading
             self._screen.line(_short(self._heading, "bold underline"))
             self._heading = None
-        colour = _COLOURS[decision.verdict]
         title = Text.assemble(_short(call.tool, "bold"))
         if call.call_id:
             title += Text.assemble(" (", _short(call.call_id), ")", style="dim")
-        if decision.rule:
-            others = [rule for rule in decision.rules if rule != decision.rule]
-            title.append(f"  {decision.rule}", colour)
-            title.append(f" (also {', '.join(others)})" if others else "", "dim")
-        self._screen.line(title, indent=2, label=Text.assemble((f"{decision.verdict.upper():7}", f"bold {colour}")))
-        self._targets(decision.evidence)
-        if not decision.allowed:
-            self._detail("why", shown(decision.why.text(of_terminal())))
-        for index, fix in enumerate(decision.fixes):
-            self._detail("" if index else "to allow", shown(as_message(fix).text(of_terminal())))
-
-    def _detail(self, label: str, text: Text, style: str = "dim") -> None:
-        self._screen.line(text, indent=_INDENT, label=Text.assemble((f"{label:10}", style)))
-
-    def _targets(self, evidence: list[Evidence]) -> None:
-        if len(evidence) > _MOST_TARGETS:  # the ones that are left out must not be the ones that matter
-            evidence = sorted(evidence, key=lambda each: each.proven)
-        for each in evidence[:_MOST_TARGETS]:
-            target = Text.assemble(_short(each.argument), " = ", _short(each.value, "cyan"))
-            self._detail("proven" if each.proven else "unproven", target, "green" if each.proven else "yellow")
-            self._detail("", shown(_origin(each), "dim"))
-        if len(evidence) > _MOST_TARGETS:
-            self._detail("", Text(f"and {count(len(evidence) - _MOST_TARGETS, 'more target')}; --json has them all"))
+        explain(self._screen, title, decision, decision.evidence)
 
     def totals(self) -> None:
         self._end_conversation()

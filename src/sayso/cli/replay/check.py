@@ -67,7 +67,7 @@ def _files(paths: list[str], days: int | None) -> list[tuple[str, bool]]:
     return listed
 
 
-def _hooks_policy(agent: str) -> str | None:
+def hooks_policy(agent: str) -> str | None:
     """The policy that the agent's hook has, or had before it was taken out."""
     from sayso.integrations.setup.apps import PRODUCTS
     from sayso.integrations.setup.installer import App
@@ -140,7 +140,7 @@ class Run:
         if log.agent in self.drafts:
             guard = hook_replay.guard_for(log, *self.drafts[log.agent])
         else:
-            guard = hook_replay.guard_for(log, _hooks_policy(log.agent) if self.policy is None else self.policy)
+            guard = hook_replay.guard_for(log, hooks_policy(log.agent) if self.policy is None else self.policy)
         transcript = Transcript(log.name, [step.event for step in log.steps], [], None)
         self._report(guard, transcript, hook_replay.replay(guard, log), size, True)
         for note in log.notes:

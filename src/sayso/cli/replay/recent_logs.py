@@ -7,12 +7,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from sayso.cli.check import Run
 from sayso.cli.output import bad_input
 from sayso.cli.output.check_report import ReadableReport
 from sayso.cli.output.listing import say
 from sayso.cli.output.progress import progress
 from sayso.cli.output.screen import Screen, count
+from sayso.cli.replay.check import Run
 from sayso.core.errors import SaysoError
 from sayso.integrations.formats import files
 from sayso.integrations.setup.installer import Plan

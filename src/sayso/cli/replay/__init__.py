@@ -1,0 +1,1 @@
+"""The commands that judge calls without running them."""
