@@ -18,6 +18,8 @@ from sayso.core.policy.secrets import Secrets
 
 _CURSORS = 100
 _insert = lru_cache(maxsize=64)(database.insert)
+_DIALECTS: dict[str, Dialect] = {}
+"""One for each kind of database. Each engine has its own, for which every statement would be compiled again."""
 
 
 class Busy(Exception):
@@ -49,7 +51,7 @@ def _row(*names: str) -> Callable[..., Any]:
 class Transaction:
     def __init__(self, connection: PoolProxiedConnection, dialect: Dialect, secrets: Secrets) -> None:
         self._connection: Any = connection.driver_connection
-        self._dialect, self._secrets = dialect, secrets
+        self._dialect, self._secrets = _DIALECTS.setdefault(dialect.name, dialect), secrets
         # A cursor per statement, for the connection's life: psycopg redoes its set-up for each new pair.
         self._cursors: dict[str, Any] = connection.info.setdefault("cursors", {})
         self.entries: list[tuple[str, str, str]] = []
