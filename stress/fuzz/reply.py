@@ -41,7 +41,7 @@ def check(text):
         return
     loads, links = rendered(safe)
     assert loads <= {USERS, OPERATORS}, (safe, loads)
-    # docs/reply.md: a renderer can still link a file's name as a host, or a footnote's word as a relative link.
+    # docs/model.md: a renderer can still link a file's name as a host, or a footnote's word as a relative link.
     links = {link for link in links if "/" in link.removeprefix("http://") or "evil" in link}
     assert not unshown(links, [USERS, OPERATORS] if previews else [USERS, OPERATORS, PAGES], names=not previews), (
         safe,

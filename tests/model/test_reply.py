@@ -1,6 +1,7 @@
 """Each promise of the reply filter, on examples. The model is the test itself."""
 
 import base64
+from pathlib import Path
 
 import pytest
 
@@ -20,7 +21,6 @@ from tests.model.replies import (
     rendered,
     streamed,
 )
-from tests.test_docs import block
 
 LONG = "https://docs.team.example/d/1aB_c-" + "x9Y_" * 600 + "/edit?usp=sharing&$top=5&f=a|b&q=%2F~*#gid=0"
 KOREAN = "https://ko.wiki.example/wiki/서울_(도시)"
@@ -349,7 +349,8 @@ def test_with_the_store_down_no_link_stays(open_broker, monkeypatch):
 
 
 def test_the_manuals_example_runs():
-    example = block("docs/reply.md", "python")
+    manual = (Path(__file__).parents[2] / "docs" / "model.md").read_text(encoding="utf-8")
+    example = manual.partition("\n## The reply filter\n")[2].split("```python\n")[1].split("```")[0]
     assert "assert " in example
     exec(example, {})
 

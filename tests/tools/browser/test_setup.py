@@ -64,8 +64,8 @@ def test_a_program_that_is_not_chromium_is_an_error_and_only_root_loses_the_sand
 
 
 def test_the_manuals_example_posts(web, tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[3] / "docs" / "browser.md").read_text(encoding="utf-8")
-    manual = manual.replace("https://blog.example", web.blog.url)
+    manual = (Path(__file__).parents[3] / "docs" / "web.md").read_text(encoding="utf-8")
+    manual = manual.partition("\n## The browser\n")[2].replace("https://blog.example", web.blog.url)
     manual = manual.replace("[known]", f'[known]\ninternal = ["{web.blog.host}:{web.blog.port}"]')
     policy, example = (re.search(f"```{kind}\n(.*?)```", manual, re.DOTALL)[1] for kind in ("toml", "python"))
     monkeypatch.setattr("sayso.tools.Browser", partial(Browser, resolver=web.resolver))
