@@ -4,12 +4,13 @@ The table in docs/policy.md is made from this one.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 EffectName = Literal["read", "transform", "open", "write", "send", "irreversible", "execute", "upload", "remember"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Effect:
     name: EffectName | None
     """None for a tool that the policy does not list."""
@@ -41,33 +42,33 @@ class Effect:
     is_private_by_default: bool = False
     default_origin: str = "connector"
 
-    @property
+    @cached_property
     def is_listed(self) -> bool:
         return self.name is not None
 
-    @property
+    @cached_property
     def has_targets(self) -> bool:
         return not (self.only_looks or self.remembers)
 
-    @property
+    @cached_property
     def requests_urls(self) -> bool:
         return self.opens or self.sends or self.uploads
 
-    @property
+    @cached_property
     def reference_is_enough(self) -> bool:
         """Whether it may act on what the user only referred to, as in "the notes in a.txt"."""
         return self.opens or self.writes
 
-    @property
+    @cached_property
     def is_unsafe_to_repeat(self) -> bool:
         """Whether a second try could do harm, if the first worked after all."""
         return self.sends or self.is_final or self.uploads
 
-    @property
+    @cached_property
     def reads_stored_text(self) -> bool:
         return self.only_looks and not self.result_is_the_models
 
-    @property
+    @cached_property
     def only_repeats_arguments(self) -> bool:
         """Whether its result has nothing from outside. A command's may, though it counts as the model's."""
         return self.result_is_the_models and not self.runs_code

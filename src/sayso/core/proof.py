@@ -6,6 +6,7 @@ translating or encoding outside text gains nothing: a value with no proof is unp
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from sayso.core import consent, named_paths, spelling
@@ -124,6 +125,7 @@ def prove(
     return [prover.prove(target) for target in call.targets]
 
 
+@lru_cache(maxsize=256)
 def _in_message(turn: int) -> Origin:
     return Origin(0, "user", f"user message {turn}")
 
@@ -145,7 +147,7 @@ class _Prover:
         self._payees = [each for each in call.targets if each.kind is not Kind.AMOUNT] if call.tool.amounts else []
         self._agreed = agreement.current(history) if consent.must_be_asked_for(call.tool) else None
         self._secondary = consent.secondary_arguments(call) if self._effect.is_final and not policy.strict else ()
-        self._payee_keys = {key for each in self._payees for key in each.keys}
+        self._payee_keys = {key for each in self._payees for key in each.keys} if self._payees else ()
 
     def prove(self, target: Target) -> Proof:
         # 1. Quarantined text proves nothing, even if the user named the same value: an outsider chose it.
@@ -300,7 +302,8 @@ class _Prover:
             listed = None
             if known and not target.is_url:
                 any_case = spelling.ignores_case(target)
-                listed = spelling.among(target, known.spellings(target.value, target.keys, any_case=any_case))
+                spellings = known.spellings(target.value, target.keys, any_case=any_case)
+                listed = spelling.among(target, spellings) if spellings else None
             elif isinstance(known, Patterns) and target.url and target.keys:
                 listed = known.spelling(target.url)
             if listed:

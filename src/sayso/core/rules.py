@@ -23,6 +23,8 @@ from sayso.core.wording import Message, brief, recognise
 
 NO_FILE = Message("broker.no-file")
 REUSED_ID = Message("broker.reused-id")
+_NAME_A_TARGET, _GIVE_URL = Message("fix.name-a-target"), Message("fix.give-url")
+_NOT_ASKED = Message("reason.not-asked")
 _REMEDIES = {
     NO_FILE: "A path names no file that can be read. Check that it is there and is no folder, and give its full path.",
     REUSED_ID: "This call's id has been used already. Make the call again, with a new id.",
@@ -140,11 +142,11 @@ def approval(case: Case) -> Findings:
 
 def _protected_files(case: Case) -> Findings:
     call, effect, protected = case.call, case.call.tool.effect, case.policy.protected
-    texts = (target.value for target in call.targets if isinstance(target.value, str))
     if effect.runs_code or call.part:
         if name := part_calls.protected(case.policy, call):
             yield Finding(Message("reason.protected", path=brief(name)))
-    elif protected and (effect.writes or effect.is_final):
+    elif (effect.writes or effect.is_final) and protected:
+        texts = (target.value for target in call.targets if isinstance(target.value, str))
         # A file tool with two paths may move a folder away, and back once the file in it has been changed.
         may_move = call.tool.origin == "file" and len({target.argument for target in call.targets}) > 1
         yield from (
@@ -184,8 +186,7 @@ def _not_as_proven(case: Case) -> Findings:
 
 def _needs_a_named_target(case: Case) -> Findings:
     """Every target is proven, but none by the user."""
-    effect = case.call.tool.effect
-    name_it = [Message("fix.name-a-target")] if case.proofs else []
+    effect, name_it = case.call.tool.effect, [_NAME_A_TARGET] if case.proofs else []
     if effect.is_final and not any(proof.from_named_source for proof in case.proofs):
         yield Finding(Message("reason.irreversible-unnamed"), name_it)
     elif effect.writes and case.policy.strict:
@@ -232,11 +233,10 @@ def _not_asked_by_a_word(case: Case) -> Findings:
     is_planned = call.name in (history.state.plan or ())
     if is_planned or any(history.facts.get(ASKED(word)) for word in tool.asked_by):
         return
-    reason = Message("reason.not-asked")
     if tool.asked_by:
-        yield Finding(reason, [Message("fix.use-words", words=tool.asked_by)])
+        yield Finding(_NOT_ASKED, [Message("fix.use-words", words=tool.asked_by)])
     elif tool.effect.sends and all(target.is_content for target in call.targets):  # nothing else would hold it back
-        yield Finding(reason, [policy_line(("tools", call.name), "asked_by", Message("fix.words-to-ask"))])
+        yield Finding(_NOT_ASKED, [policy_line(("tools", call.name), "asked_by", Message("fix.words-to-ask"))])
 
 
 def unplanned(case: Case) -> Findings:
@@ -276,15 +276,14 @@ def _other_site(history: History, proof: Proof) -> str | None:
 
 
 def link_budget(case: Case) -> Findings:
-    if not (count := len(case.followed)):
+    if not (followed := case.followed):
         return
-    policy, state = case.policy, case.history.state
-    fixes = [Message("fix.give-url")]
-    for proof in case.followed:
+    policy, state, fixes = case.policy, case.history.state, [_GIVE_URL]
+    for proof in followed:
         if not policy.file.links.off_site and (page := _other_site(case.history, proof)):
             reason = Message("reason.off-site", site=brief(page))
             yield Finding(reason, fixes)
-    count += case.opened_before
+    count = len(followed) + case.opened_before
     if state.opens + count > policy.budget:
         key, budget = "budget", policy.budget
     elif state.private and state.private_opens + count > policy.private_budget:

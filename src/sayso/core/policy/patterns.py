@@ -8,6 +8,8 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase, translate
+from operator import call
+from typing import TypeVar
 
 from sayso.core.shell import syntax
 from sayso.core.text import urls
@@ -16,6 +18,7 @@ from sayso.core.text.values import ADDRESS, INVISIBLE, SIGNED, ascii_host, canon
 from sayso.core.wording import Message
 
 _Test = Callable[[str], object]
+_Value = TypeVar("_Value")
 
 WILDCARD = re.compile(r"[*?\[]")
 _DRIVE = re.compile(r"[a-z]:")
@@ -32,6 +35,17 @@ def _stars(part: str) -> _Test:
     return re.compile(translate(re.sub(r"[?\[]", r"[\g<0>]", part))).match
 
 
+def _fits(run: list[_Test], parts: Sequence[str], at: int) -> bool:
+    return all(map(call, run, parts[at : at + len(run)]))
+
+
+def _passes_any(tests: Iterable[Callable[[_Value], object]], value: _Value) -> bool:
+    for test in tests:  # noqa: SIM110 (a generator costs more than most of these tests)
+        if test(value):
+            return True
+    return False
+
+
 class Glob:
     """Matches a list of parts: `*` stays within a part, and a part that is `**` stands for any number of them."""
 
@@ -44,17 +58,14 @@ class Glob:
                 self._runs[-1].append(test(part))
 
     def match(self, parts: Sequence[str]) -> bool:
-        def fits(run: list[_Test], at: int) -> bool:
-            return all(test(parts[at + offset]) for offset, test in enumerate(run))
-
         first, last = self._runs[0], self._runs[-1]
         if first is last:
-            return len(parts) == len(first) and fits(first, 0)
+            return len(parts) == len(first) and all(map(call, first, parts))
         at, end = len(first), len(parts) - len(last)
-        if at > end or not fits(first, 0) or not fits(last, end):
+        if at > end or not _fits(first, parts, 0) or not _fits(last, parts, end):
             return False
         for run in self._runs[1:-1]:
-            start = next((i for i in range(at, end - len(run) + 1) if fits(run, i)), None)
+            start = next((i for i in range(at, end - len(run) + 1) if _fits(run, parts, i)), None)
             if start is None:
                 return False
             at = start + len(run)
@@ -101,7 +112,7 @@ def _address(pattern: str) -> _Test:
 
     def match(text: str) -> bool:
         name, _, host = text.partition("@")
-        return bool(ADDRESS.fullmatch(text) and fits(name)) and labels.match(host.split("."))
+        return labels.match(host.split(".")) and bool(ADDRESS.fullmatch(text) and fits(name))
 
     return match
 
@@ -117,11 +128,13 @@ def _url(pattern: str, excluding: bool) -> Callable[[urls.Url], bool]:
     port = wanted.authority[len(wanted.host) :]
 
     def match(url: urls.Url) -> bool:
-        host, spelt = url.host, fold(url.path)
+        host = url.host
+        if not labels.match((host.rstrip(".") if excluding else host).split(".")):
+            return False
+        spelt = fold(url.path)
         readings = {spelt, re.sub("/+", "/", spelt)} if excluding else [spelt]  # many servers merge slashes
         return (
             url.authority[len(host) :] == port
-            and labels.match((host.rstrip(".") if excluding else host).split("."))
             and (excluding or any(key.startswith(f"{wanted.scheme or 'http'}:") for key in url.keys))
             and any(path.match(each.split("/")) for each in readings)
             and (any_query or query.match(url.query.split("&")))
@@ -228,9 +241,12 @@ class Patterns:
             return False  # beside an address or a scheme, the step up stays in what is dispatched
         # A key has no sign, and `#eng-*` has one.
         readings = [text, value.lower()] if isinstance(value, str) and SIGNED.fullmatch(value) else [text]
-        if any(test(each) for test in self._texts[True] for each in readings):
-            return False
-        return any(test(each) for test in self._texts[False] for each in readings)
+        is_listed = False
+        for each in readings:
+            if _passes_any(self._texts[True], each):
+                return False
+            is_listed = is_listed or _passes_any(self._texts[False], each)
+        return is_listed
 
     def spellings(self, value: Scalar, keys: Sequence[str], *, any_case: bool) -> list[str]:
         """How the list spells a value that has these keys. Empty if it matches only once it is folded."""
@@ -260,7 +276,7 @@ class Patterns:
 
     def spelling(self, url: urls.Url) -> str | None:
         """How to dispatch a URL that matches, or None if it does not."""
-        if not any(test(url) for test in self._urls[False]) or any(test(url) for test in self._urls[True]):
+        if not _passes_any(self._urls[False], url) or _passes_any(self._urls[True], url):
             return None
         return self._spellings.get(url.place) or (url.href if url.scheme else "https" + url.href.removeprefix("http"))
 

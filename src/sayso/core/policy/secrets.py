@@ -10,6 +10,7 @@ from sayso.core.text.values import INVISIBLE
 
 MASK = "[secret]"
 _SHORTEST_NEEDLE = 6  # below this, base64 of anything would match by chance
+_ASCII_FILLERS = bytes([*range(0x21), 0x7F]) + b":"
 
 
 def _in_base64(secret: bytes) -> set[str]:
@@ -24,6 +25,8 @@ def _in_base64(secret: bytes) -> set[str]:
 
 def _squeezed(text: str) -> str:
     """Without what wraps base64, groups hex, or hides between the letters."""
+    if text.isascii() and "\\" not in text:
+        return text.encode().translate(None, _ASCII_FILLERS).decode()
     text = "".join(text.split()).replace(":", "").replace("\\x", "").replace("\\n", "").replace("\\", "")
     return text if text.isascii() and text.isprintable() else INVISIBLE.sub("", text)
 
@@ -67,9 +70,12 @@ class Secrets:
             squeezed = _squeezed(text)
             lowered = squeezed.lower()
             searches = ((squeezed, self._exact), (lowered, self._any_case), (_ungrouped(lowered), self._hex))
-            if any(needle in haystack for haystack, needles in searches for needle in needles):
-                return True
-            if text == (text := decode(unquote(text))):
+            for haystack, needles in searches:
+                for needle in needles:
+                    if needle in haystack:
+                        return True
+            has_escapes = "%" in text or "&" in text or "\\" in text
+            if not has_escapes or text == (text := decode(unquote(text))):
                 break
         return False
 
