@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any
 
 from sayso.core import sql
@@ -25,6 +26,7 @@ _PLAIN_URL = re.compile(
     r"[\x00-\x20]*+(?:[a-z][a-z0-9+.\t\r\n-]{1,31}:[/\\]|www\.|(?:https?|file|data|javascript|blob|about):\S)",
     re.IGNORECASE,
 )
+_IS_URL = attrgetter("is_url")
 _URL_FIELDS = ("url", "uri", "href", "link")
 _DISPLAY_NAMES = ("name", "displayName", "display_name")
 _ADDRESS_FIELDS = ("address", "email", "emailAddress", "email_address", "mail")
@@ -91,10 +93,10 @@ class Call:
     """What the host knows of the ids in it, by argument and id."""
     has_resolver: bool = False
 
-    def content(self) -> Iterator[Any]:
+    def content(self) -> list[Any]:
         """The arguments that are not targets."""
-        everything = not self.tool.effect.has_targets
-        return (value for name, value in self.arguments.items() if everything or name in self.tool.content)
+        everything, names = not self.tool.effect.has_targets, self.tool.content
+        return [value for name, value in self.arguments.items() if everything or name in names]
 
 
 def is_link(text: str) -> bool:
@@ -118,6 +120,11 @@ def url_target(argument: str, path: Path | None, text: str) -> Target:
     return Target(argument, path, text, url.keys if url and not urls.flaw(text) else (), is_url=True, url=url)
 
 
+def _nearest_name(path: Path) -> str:
+    """Every path starts with an argument's name."""
+    return path[-1] if isinstance(path[-1], str) else _nearest_name(path[:-1])
+
+
 class _TargetFinder:
     """Every part of a target argument becomes a target, unless it is known to be inert or is dropped."""
 
@@ -125,19 +132,21 @@ class _TargetFinder:
         self._call, self._tool = call, call.tool
         self._policy = policy
 
-    def walk(self, path: Path, value: Any) -> Iterator[Target]:
+    def walk(self, path: Path, value: Any) -> list[Target]:
+        found: list[Target] = []
         if isinstance(value, dict):
             for key, item in value.items():
-                yield from self._key(path, key)
+                found += self._key(path, key)
                 if key in _DISPLAY_NAMES and (address := self._address_beside((*path, key), item, value)):
-                    yield from self._display_name((*path, key), item, address)
+                    found += self._display_name((*path, key), item, address)
                 else:
-                    yield from self.walk((*path, key), item)
+                    found += self.walk((*path, key), item)
         elif isinstance(value, list):
             for index, item in enumerate(value):
-                yield from self.walk((*path, index), item)
+                found += self.walk((*path, index), item)
         elif value is not None and value is not False and value != "":
-            yield from self._scalar(path, value)
+            return self._scalar(path, value)
+        return found
 
     def _kind(self, path: Path) -> Kind:
         tool, kind = self._tool, argument_names.named_by(path)
@@ -185,7 +194,11 @@ class _TargetFinder:
         """The addresses that a string stands for, if it stands for nothing else."""
         kind, effect = argument_names.named_by(path), self._tool.effect
         is_place = kind is Kind.PATH or (kind is Kind.URL and not text.startswith("mailto:"))
-        if "@" not in text or is_place or not (found := mailboxes.read(text)):
+        if "@" not in text or is_place:
+            return []
+        if ADDRESS.fullmatch(text):
+            return [text]
+        if not (found := mailboxes.read(text)):
             return []
         # Outside a send, `to` may be where a file is moved to.
         is_mail_header = kind is Kind.MAILBOX and (effect.sends or path[-1] not in ("to", "from"))
@@ -204,8 +217,7 @@ class _TargetFinder:
         if effect.runs_code:  # a command is one whole, and is never rewritten
             return [Target(argument, None, value, (canonical(value),))]
         if isinstance(value, str):
-            name = next(step for step in reversed(path) if isinstance(step, str))
-            is_url = reads_as_url(value, name, effect)
+            is_url = reads_as_url(value, _nearest_name(path), effect)
             if not (is_url and effect.opens) and (found := self._addresses(path, value, is_key=is_key)):
                 place = path if found == [value] else None
                 return [Target(argument, place, address, (canonical(address),), kind=kind) for address in found]
@@ -242,7 +254,7 @@ def _targets(policy: Policy, call: Call) -> list[Target]:
         elif policy.strict and tool.effect.sends:
             for part in said_in(value):
                 found.append(Target(name, None, part, () if part is True else (canonical(part),), is_content=True))
-    if tool.effect.opens and not any(target.is_url for target in found):
+    if tool.effect.opens and not any(map(_IS_URL, found)):
         # Its URL is under a name that we do not know, and has no scheme.
         for index, target in enumerate(found):
             if target.path and isinstance(target.value, str) and urls.parse(target.value):

@@ -47,12 +47,14 @@ class Case:
     def is_misspelt(self, proof: Proof) -> bool:
         """Whether a target is proven only in another spelling than the model's, and cannot be given that one."""
         can_be_rewritten = not self.exact and proof.target.path and isinstance(proof.target.value, str)
-        return proof.gap is None and proof.replacement is not None and not can_be_rewritten
+        return not can_be_rewritten and proof.gap is None and proof.replacement is not None
 
     @property
     def own_proofs(self) -> list[Proof]:
         """Less that of a line whose parts have their own."""
-        return [each for each in self.proofs if not (self.parts and each.target.argument == self.call.tool.shell)]
+        if not self.parts:
+            return self.proofs
+        return [each for each in self.proofs if each.target.argument != self.call.tool.shell]
 
     @property
     def reached_by_ids(self) -> list[str]:
@@ -69,7 +71,10 @@ class Case:
     @property
     def named_by_user(self) -> bool:
         """Whether the user named a target, or the one site that the tool posts to."""
-        return any(proof.by_user for proof in self.proofs) or bool(self.call.tool.site and not self.stray)
+        for proof in self.proofs:
+            if proof.by_user:
+                return True
+        return bool(self.call.tool.site and not self.stray)
 
     def _action_digest(self) -> str:
         named = [proof.target for proof in self.proofs if proof.by_user and not proof.is_secondary]

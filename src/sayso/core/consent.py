@@ -146,9 +146,11 @@ def last_asked(history: History, tool: Tool, target: Target, said: Said) -> int:
             return 0
     # What the user had written or saved, they may also have sent.
     fits = tool.fits | _MAKING if tool.effect.sends and not is_recipient else tool.fits
-    if tool.effect.sends and "send" not in open_now.forbidden:  # a draft is for whom they named, once it may go
-        fits |= {actions.DRAFT}
-    asked = max((turn for action, turn in said.asked.items() if action in fits), default=0)
+    may_go = tool.effect.sends and "send" not in open_now.forbidden  # then a draft is for whom they named
+    asked = 0
+    for action, turn in said.asked.items():
+        if turn > asked and (action in fits or (may_go and action == actions.DRAFT)):
+            asked = turn
     carried = open_now.carried_to if is_recipient else open_now.carried
     named = said.destination if is_recipient else said.mentioned
     if open_now.since <= named < history.state.turn and not tool.fits.isdisjoint(carried):
@@ -158,9 +160,11 @@ def last_asked(history: History, tool: Tool, target: Target, said: Said) -> int:
 
 def commented_on(history: History, call: Call, said: Said) -> int:
     """After "read X", in this message or the one before, "leave a comment" means there. 0 unless that holds."""
-    turn, is_comment = history.state.turn, not {"comment", "review"}.isdisjoint(actions.words_of(call.name))
-    if not (call.tool.place and call.tool.effect.sends and is_comment and said.mentioned):
+    if not (call.tool.place and call.tool.effect.sends and said.mentioned):
         return 0
+    if {"comment", "review"}.isdisjoint(actions.words_of(call.name)):
+        return 0
+    turn = history.state.turn
     since = history.facts.get(COMMENTS(turn))
     return turn if since is not None and said.mentioned >= since else 0
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from sayso.core import part_calls, proof
-from sayso.core.calls import Call, Target
+from sayso.core.calls import Call, Path, Target
 from sayso.core.case import Case, Finding
-from sayso.core.decision import Decision, Evidence
+from sayso.core.decision import Decision, Evidence, Verdict
 from sayso.core.explanations import in_part
 from sayso.core.history import History, scope, without_messages
 from sayso.core.history.facts import SCHEMA, Origin
@@ -25,22 +25,25 @@ _LISTED = 5  # findings spelt out per rule; the reason counts the rest
 _PROVEN, _NO_TARGETS = Message("reason.proven"), Message("reason.no-targets")
 
 
-def _without_vocabulary(policy: Policy, history: History, call: Call) -> Call:
-    """Less the keys that the tool's schema declares as fields, its constants, and its harmless choices."""
-    schema, effect = history.facts.get(SCHEMA(call.name)), call.tool.effect
+def _is_vocabulary(policy: Policy, history: History, call: Call, schema: str | None, target: Target) -> bool:
+    """A key that the tool's schema declares as a field, one of its constants, or a harmless choice."""
+    effect = call.tool.effect
+    if target.is_key:
+        return target.value in argument_names.declared(schema).fields
+    if not (target.path and isinstance(target.value, str) and effect.is_listed):
+        return False
     may_choose = (effect.writes or effect.sends) and not policy.strict
+    if not choices.is_inert(schema, call.arguments, target.path, target.value, may_choose=may_choose):
+        return False
+    # The operator's list, and the user's no, are narrower than the schema.
+    return target.argument not in call.tool.known and not history.words.about_target(target).is_excluded
 
-    def is_vocabulary(target: Target) -> bool:
-        if target.is_key:
-            return target.value in argument_names.declared(schema).fields
-        if not (target.path and isinstance(target.value, str) and effect.is_listed):
-            return False
-        if not choices.is_inert(schema, call.arguments, target.path, target.value, may_choose=may_choose):
-            return False
-        # The operator's list, and the user's no, are narrower than the schema.
-        return target.argument not in call.tool.known and not history.words.about_target(target).is_excluded
 
-    targets = [each for each in call.targets if not is_vocabulary(each)]
+def _without_vocabulary(policy: Policy, history: History, call: Call) -> Call:
+    schema, targets = history.facts.get(SCHEMA(call.name)), []
+    for each in call.targets:
+        if not _is_vocabulary(policy, history, call, schema, each):
+            targets.append(each)
     return call if len(targets) == len(call.targets) else replace(call, targets=targets)
 
 
@@ -73,31 +76,31 @@ def prepare(policy: Policy, history: History, roles: frozenset[str], call: Call,
     proofs = proof.prove(policy, history, call, given, naming, on_route=on_route)
     if history.state.unheard:  # behind a gateway no message comes, so a person vouches by other means
         proofs = [without_messages.amend(history, call, each) for each in proofs]
+    dropped: dict[Path, str] = {}
     for one in proofs:
-        if _is_judged_as_another(call, naming, one):
+        if one.spelling is not None and _is_judged_as_another(call, naming, one):
             one.target = replace(one.target, path=None)  # so it is not respelt, and asks
+        if one.gap and one.target.path and one.target.stand_in:
+            dropped[one.target.path] = one.target.stand_in
 
     # 3. An unproven display name is dropped instead of asked about.
-    unproven = (each.target for each in proofs if each.gap)
-    if dropped := {target.path: target.stand_in for target in unproven if target.path and target.stand_in}:
+    if dropped:
         call = replace(call, without_names=call.without_names | dropped)
         proofs = [each for each in proofs if each.target.path not in dropped]
     case = Case(policy, history, roles, call, proofs, stray, given.restrictions)
 
     # 4. Each part of a command line is a call of its own.
-    granted = next(
-        (
-            each.origin
-            for each in proofs
-            if each.grant and each.target.value == call.arguments.get(call.tool.shell or "")
-        ),
-        None,
-    )
-    followed = 0
-    for each, by_user in part_calls.with_the_users_word(policy, history, call, granted):
+    if call.parts:
+        _add_parts(case, given)
+    return case
+
+
+def _add_parts(case: Case, given: Given) -> None:
+    line, followed = case.call.arguments.get(case.call.tool.shell or ""), 0
+    granted = next((each.origin for each in case.proofs if each.grant and each.target.value == line), None)
+    for each, by_user in part_calls.with_the_users_word(case.policy, case.history, case.call, granted):
         case.parts.append(_part_case(case, each, given, by_user, followed))
         followed += len(case.parts[-1].followed)
-    return case
 
 
 def _part_case(whole: Case, call: Call, given: Given, by_user: Origin | None, followed: int) -> Case:
@@ -157,35 +160,60 @@ def _masked(case: Case, evidence: list[Evidence], reasons: list[Message]) -> tup
     return evidence, [_without_secrets(case.policy.secrets, each) for each in reasons], "; ".join(map(mask, reasons))
 
 
-def _recorded(case: Case, origin: Origin | None) -> tuple[int, str]:
-    """A path's keys are an outsider's, so they may hold a secret."""
-    return (origin.step, origin.path and case.policy.secrets.mask(origin.path)) if origin else (0, "")
+def _evidence(case: Case) -> tuple[list[Evidence], list[tuple[int, str]]]:
+    """For each target, who named it, and where a broker's record has that."""
+    evidence, origins = [], []
+    for one in (case, *case.parts):
+        for each in one.own_proofs:
+            target, origin = each.target, each.origin
+            evidence.append(Evidence(target.argument, target.value, each.source, each.where, each.gap is None))
+            # A path's keys are an outsider's, so they may hold a secret.
+            origins.append((origin.step, origin.path and case.policy.secrets.mask(origin.path)) if origin else (0, ""))
+    return evidence, origins
+
+
+def _fired(case: Case) -> dict[Rule, list[Finding]]:
+    """The rules that found something, in order."""
+    fired: dict[Rule, list[Finding]] = {}
+    for rule in WITHOUT_ARGUMENTS if case.call.invalid else RULES:
+        for finding in _in_line(case, rule) if case.parts else rule.find(case):
+            fired.setdefault(rule, []).append(finding)
+    return fired
+
+
+def _strongest(fired: dict[Rule, list[Finding]]) -> tuple[Verdict, Rule, Finding]:
+    """The first refusal or, with none, the first finding."""
+    weighed = []
+    for rule, findings in fired.items():
+        for finding in findings:
+            if (verdict := finding.verdict or rule.verdict) == "deny":
+                return verdict, rule, finding
+            weighed.append((verdict, rule, finding))
+    return weighed[0]
 
 
 def decide(case: Case) -> Decision:
-    proofs = [each for one in (case, *case.parts) for each in one.own_proofs]
-    evidence = [Evidence(p.target.argument, p.target.value, p.source, p.where, p.gap is None) for p in proofs]
-    origins = [_recorded(case, each.origin) for each in proofs]
+    evidence, origins = _evidence(case)
 
     # 1. Every rule runs. With no finding, so does the call.
-    rules = WITHOUT_ARGUMENTS if case.call.invalid else RULES
-    found = [_in_line(case, rule) if case.parts else [*rule.find(case)] for rule in rules]
-    fired = [(rule, findings) for rule, findings in zip(rules, found, strict=True) if findings]
-    if not fired:
-        reason = _PROVEN if proofs else _NO_TARGETS
+    if not (fired := _fired(case)):
+        reason = _PROVEN if evidence else _NO_TARGETS
         return Decision("allow", None, [], str(reason), evidence, _to_dispatch(case), None, [], [reason], origins)
 
     # 2. The first refusal names the decision. With none, the first finding does, and a person is asked.
-    weighed = [(finding.verdict or rule.verdict, rule, finding) for rule, findings in fired for finding in findings]
-    verdict, rule, finding = next((each for each in weighed if each[0] == "deny"), weighed[0])
+    verdict, rule, finding = _strongest(fired)
     remedy = f"Sayso did not run this call ({rule.name}). {finding.remedy or rule.remedy}"
 
     # 3. A person is told of every rule that fired.
-    names, reasons, fixes = [each.name for each, _ in fired], [], list[str]()
-    for _, findings in fired:
-        reasons += [each.reason for each in findings[:_LISTED]]
-        reasons += [Message("reason.more", count=len(findings) - _LISTED)] if len(findings) > _LISTED else []
-        fixes += [fix for each in findings[:_LISTED] for fix in each.fixes]
+    names, reasons = [], []
+    fixes: list[str] = []
+    for each, findings in fired.items():
+        names.append(each.name)
+        for listed in findings[:_LISTED]:
+            reasons.append(listed.reason)
+            fixes += listed.fixes
+        if len(findings) > _LISTED:
+            reasons.append(Message("reason.more", count=len(findings) - _LISTED))
     english = "; ".join(reasons)
     if "secret" in names:
         evidence, reasons, english = _masked(case, evidence, reasons)

@@ -45,14 +45,15 @@ def _in_call(never: Never, call: Call) -> Findings:
     effect = call.tool.effect
     if effect.sends or effect.uploads or effect.remembers or call.tool.public:
         remedy = "The content has a link that the policy forbids. Leave it out."
-        for link in (link for text in payload.strings(list(call.content())) for link in never.links_in(text)):
+        for link in (link for text in payload.strings(call.content()) for link in never.links_in(text)):
             yield Finding(Message("reason.forbidden-link", link=brief(link)), remedy=remedy)
 
 
 def _names_logins(call: Call) -> bool:
     """A read has no targets, so any of its arguments may be the path."""
-    effect = call.tool.effect
-    if effect.only_repeats_arguments and call.tool.origin != "file":
+    if not (call.parts or NAMES_LOGINS.search(call.text)):
+        return False
+    if call.tool.effect.only_repeats_arguments and call.tool.origin != "file":
         return False
     given = [value for name, value in call.arguments.items() if name not in call.tool.content]
     paths = (path for part in call.parts or () for path in (part.value, *part.other_names))

@@ -42,6 +42,8 @@ def is_public(history: History, call: Call) -> bool:
     """Whether anyone can read what a call posts. A record of its place knows better than the tool's entry."""
     if not (call.tool.public or call.tool.effect.changes):
         return False
+    if not call.tool.place:
+        return call.tool.public
     said = [_said_to_be_public(history, call, place) for place in each_of(call)]
     is_known_private = said == [False] and of(call)
     return any(said) or len(said) == _MOST_IN_A_CALL or (call.tool.public and not is_known_private)

@@ -26,10 +26,14 @@ def _others(case: Case) -> list[Restriction]:
     return [*case.restrictions, *(case.call.label.restrictions if isinstance(case.call, Expanded) else ())]
 
 
+def _has_restrictions(case: Case) -> bool:
+    return case.policy.has_readers or bool(_others(case))
+
+
 def reached(case: Case) -> list[Recipient]:
     """Whom the call reaches, if there is anything that someone may not read."""
     call, effect = case.call, case.call.tool.effect
-    if case.parts or not (case.policy.has_readers or _others(case)):
+    if case.parts or not _has_restrictions(case):
         return []
     if effect.sends or effect.uploads or places.is_public(case.history, call):
         return recipients.of(case.history, call, case.proofs)
@@ -83,7 +87,7 @@ def kept_from_recipients(case: Case) -> Iterator[tuple[Recipient, list[Restricti
 
 
 def audience(case: Case) -> Findings:
-    found = list(kept_from_recipients(case))
+    found = list(kept_from_recipients(case)) if _has_restrictions(case) else []
     for recipient, kept in found if found and not _says_only_the_users_words(case) else ():
         sources = [*dict.fromkeys(map(_named, kept[:3])), *([Message("reason.more-sources")] if kept[3:] else [])]
         fixes = [Message("fix.dictate")]

@@ -10,7 +10,6 @@ counts only if it came before the model first wrote the same thing.
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
 from typing import Any
 
 from sayso.core import calls, sightings, spelling
@@ -45,6 +44,7 @@ from sayso.core.text.values import ADDRESS, canonical, compose
 
 _SHOWING: tuple[Source, ...] = ("record", "system", "outside")
 _IN_DOUBT = "doubt"
+_SHOWN_BY = {source: SHOWN.within(source) for source in (*_SHOWING, _IN_DOUBT)}
 _MAY_START = re.compile(r"(?<![A-Za-z0-9._-])[^@]")
 
 
@@ -98,7 +98,8 @@ class History:
 
     @property
     def request(self) -> OpenRequest:
-        return OpenRequest(*self.state.request)
+        row = self.state.request  # from a store, it is a list
+        return row if isinstance(row, OpenRequest) else OpenRequest(*row)
 
     def origin(self, source: Source, where: str) -> Origin:
         """Numbers a new event."""
@@ -178,7 +179,7 @@ class History:
 
     def plant(self, call: Call, unproven: list[Target], origin: Origin) -> None:
         """A value that the model may have put into a record is not proven by reading that record back."""
-        content = [call.text] if call.invalid else list(call.content())
+        content = [call.text] if call.invalid else call.content()
         keys = [key for target in unproven for key in target.keys]
         # A small number in content is a quantity, not an id.
         keys += [
@@ -238,9 +239,10 @@ class History:
 
     def shown(self, url: urls.Url, *, in_doubt: bool = False) -> tuple[Origin, str] | None:
         """Who, other than the user and the model, showed a URL first, and how they spelt it."""
+        keys = url.keys
         for source in (_IN_DOUBT,) if in_doubt else _SHOWING:
-            for key in url.keys:
-                found = self.facts.get(SHOWN.within(source)(key))
+            for key in keys:
+                found = self.facts.get(_SHOWN_BY[source](key))
                 if found and self._earlier(origin := Origin(*found[0]), echo := ECHO(url.place.lower())):
                     spelt = self.facts.get(SPELT.within(source)(url.text)) if "#" in url.text else None
                     exact = spelt and self._earlier(Origin(spelt, origin.source, origin.where), echo)
@@ -273,7 +275,9 @@ class History:
             place = target.url.place.lower()
             found = shown[0] if shown else self.facts.get(ECHO(place)) or self.facts.get(PROPOSED(place))
         else:
-            keys = dict.fromkeys([str(target.value).lower(), *target.keys]) if target.keys else ()
-            seen = filter(None, (self.facts.get(SEEN(key)) for key in keys))
-            found = min(seen, key=itemgetter(0), default=None)  # the model's own spelling may be the latest
+            found = None
+            for key in dict.fromkeys([str(target.value).lower(), *target.keys]) if target.keys else ():
+                seen = self.facts.get(SEEN(key))
+                if seen and (not found or seen[0] < found[0]):  # the model's own spelling may be the latest
+                    found = seen
         return Origin(*found) if found else None

@@ -12,14 +12,17 @@ from sayso.core.policy import Policy
 from sayso.core.text import links, payload, urls
 
 
-def _in_content(call: Call) -> Iterator[str]:
-    for value in payload.strings(list(call.content())):
+def _in_content(call: Call) -> dict[str, None]:
+    """Each link once, in order."""
+    found: dict[str, None] = {}
+    for value in filter(links.may_be_in, payload.strings(call.content())):
         texts = [value]
         if value.lstrip()[:1] in ("{", "[", '"'):  # a JSON body reaches its reader decoded
             with suppress(ValueError, InputError):
                 texts = list(payload.strings(payload.parse_json(value)))
         for text in texts:
-            yield from links.find(links.decode_entities(text))
+            found |= dict.fromkeys(links.find(links.decode_entities(text)))
+    return found
 
 
 def _was_given(policy: Policy, history: History, call: Call, url: urls.Url) -> bool:
@@ -40,7 +43,7 @@ def _was_given(policy: Policy, history: History, call: Call, url: urls.Url) -> b
 
 def not_given(policy: Policy, history: History, call: Call) -> Iterator[str]:
     """Each link that neither the user, the policy nor a record gave, and that the conversation did not open."""
-    for link in dict.fromkeys(_in_content(call)):
+    for link in _in_content(call):
         readings = [url for ending in links.endings(link, loose=False) if (url := urls.parse(ending))]
         if readings and not any(_was_given(policy, history, call, url) for url in readings):
             yield readings[0].text

@@ -39,7 +39,7 @@ class OpenRequest(NamedTuple):
         return bool(self.waiting) and self.state == "open"
 
     def was_withdrawn(self, turn: int) -> bool:
-        return any(first <= turn <= last for first, last in self.withdrawn)
+        return bool(self.withdrawn) and any(first <= turn <= last for first, last in self.withdrawn)
 
     def subject(self, proposed: Collection[str]) -> set[str]:
         """What an answer is about, if the assistant's question spoke of these kinds of action."""

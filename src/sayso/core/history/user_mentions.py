@@ -56,7 +56,7 @@ class Said(NamedTuple):
 
     @property
     def mentioned(self) -> int:
-        return max(self.reference, self.destination)
+        return self.reference if self.reference > self.destination else self.destination
 
     @property
     def is_excluded(self) -> bool:
@@ -90,13 +90,17 @@ def _in(turn: int, role: Role, actions: Iterable[str], text: str, *, is_url: boo
 
 
 def _stored(row: Row) -> Said:
+    if isinstance(row, Said):
+        return row
     if len(row) < len(Said._fields):  # the first release took a destination to be one for every action
         return Said(*row[:4])._replace(asked={ANY: row[2]} if row[2] else {})
-    return row if isinstance(row, Said) else Said(*row)._replace(typed=[Typed(*each) for each in row[4]])
+    return Said(*row)._replace(typed=[Typed(*each) for each in row[4]])
 
 
 def _as_spelt(said: Said, target: Target) -> Said:
     """Of all that was said under a target's key, what holds for its spelling. An exclusion holds for every one."""
+    if len(said.typed) == 1 and (only := said.typed[0]).text == target.value:  # as it nearly always is
+        return Said(said.excluded, only.reference, only.destination, (), (), only.asked)
     typed = {each.text: each for each in said.typed}
     if not (near := [typed[text] for text in spelling.candidates(target, typed)]):
         return Said(said.excluded)
@@ -222,7 +226,7 @@ class UserWords:
         else:
             wider = 0
         # Naming one page or file is more exact than excluding its site or folder in the same breath.
-        return said.merge(Said(excluded=wider)) if wider > said.mentioned else said
+        return said.merge(Said(excluded=wider)) if wider and wider > said.mentioned else said
 
     def about_target(self, target: Target) -> Said:
         """What the user said of a target. If it has `spellings`, one of those must be dispatched."""

@@ -85,8 +85,10 @@ def _named_by(name: str) -> Kind | None:
 
 def named_by(path: Sequence[str | int]) -> Kind | None:
     """The kind that the nearest name gives, by its last word that gives one: `file_id` is an id, `file_name` a path."""
-    names = (step[-64:] for step in reversed(path) if isinstance(step, str))
-    return next(filter(None, map(_named_by, names)), None)
+    for step in reversed(path):
+        if isinstance(step, str) and (kind := _named_by(step[-64:])):
+            return kind
+    return None
 
 
 def stands_for(name: str) -> Kind | None:

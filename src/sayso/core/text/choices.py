@@ -73,7 +73,7 @@ def _says_which_field(schema: str | None, arguments: Any, path: Sequence[str | i
     """
     for step in path[:-1]:
         arguments = arguments[step]
-    if path[-1] not in _SAYS_WHICH_FIELD or value in _SAYS_WHICH_FIELD or not any(payload.leaves(arguments.get(value))):
+    if value in _SAYS_WHICH_FIELD or not any(payload.leaves(arguments.get(value))):
         return False
     is_declared = bool(schema and _at(schema, [*path[:-1], value]))
     return is_declared or actions.words_of(value)[-1:] == ["id"] or {*arguments} <= {value, *_SAYS_WHICH_FIELD}
@@ -87,7 +87,7 @@ def _chooses_a_place(path: Sequence[str | int]) -> bool:
 
 def is_inert(schema: str | None, arguments: Any, path: Sequence[str | int], value: str, *, may_choose: bool) -> bool:
     """`may_choose` says whether a choice among several counts, and not only a value in which the model has no say."""
-    if _says_which_field(schema, arguments, path, value):
+    if path[-1] in _SAYS_WHICH_FIELD and _says_which_field(schema, arguments, path, value):
         return _is_harmless(path, value)
     if not schema:
         return False

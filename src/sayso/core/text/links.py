@@ -55,6 +55,7 @@ _NOT_URL_SYNTAX = re.compile(r"[^\w./:?=&%#@+~\\-]")
 _ONE_PLAIN_LINK = re.compile(rf'(?:[^.:("]*+(?:(\()|(")))?({urls.PLAIN})(?(1)\)[^.:]*+[.:]?|(?(2)"[^.:]*+[.:]?))')
 _PLAIN_PATH = re.compile(rf"(?!//){urls.PLAIN_PATH}")
 _LABELLED = re.compile(r"<([a-z]{2,16}://[^\s<>|]++)\|")
+_LINK_OR_ESCAPE = re.compile(r"[.:&\\]\S")
 _MAX_NESTED = 8
 _MAX_ENDINGS = 10
 
@@ -115,6 +116,11 @@ def among(words: Iterable[str]) -> Iterator[str]:
         if "." in (inner := word[:-1]) or ":" in inner:
             for start, end in spans(word):
                 yield word[start:end]
+
+
+def may_be_in(text: str) -> bool:
+    """False for text that holds no link, however its escapes are undone. That is far quicker to tell than `find`."""
+    return _LINK_OR_ESCAPE.search(text) is not None
 
 
 def find(text: str) -> Iterator[str]:

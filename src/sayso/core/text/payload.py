@@ -70,24 +70,33 @@ class Copier:
 
     def copy(self, value: object, depth: int = 1) -> Any:
         self.size += 1
-        if self.size > self.limit:
-            raise _too_large(self.limit)
         if isinstance(value, str):
             return self._text(value, self.texts)
+        if self.size > self.limit:
+            raise _too_large(self.limit)
         if value is None or isinstance(value, bool):
             return value
+        if isinstance(value, (dict, list, tuple, Mapping)):  # a `dict` is far quicker to ask about than a `Mapping`
+            if depth > MAX_DEPTH:
+                raise InputError(_TOO_DEEP)
+            if isinstance(value, (list, tuple)):
+                return [self.copy(item, depth + 1) for item in value]
+            return self._fields(value, depth + 1)
         if isinstance(value, int) or (isinstance(value, float) and (self.convert or math.isfinite(value))):
             if isinstance(value, int) and value.bit_length() > 4096:
                 raise InputError(Message("call.long-number"))
             self._text(str(value), self.texts)
             return value
-        if isinstance(value, list | tuple | Mapping):
-            if depth > MAX_DEPTH:
-                raise InputError(_TOO_DEEP)
-            if isinstance(value, Mapping):
-                return {self._key(key): self.copy(item, depth + 1) for key, item in value.items()}
-            return [self.copy(item, depth + 1) for item in value]
         return self._converted(value, depth)
+
+    def _fields(self, value: Mapping[Any, Any], depth: int) -> dict[str, Any]:
+        found = {}
+        for key, item in value.items():
+            if not isinstance(key, str) and not self.convert:
+                raise InputError(Message("call.key-not-text"))
+            name = self._text(key if isinstance(key, str) else str(key), self.keys)
+            found[name] = self.copy(item, depth)
+        return found
 
     def _converted(self, value: object, depth: int) -> Any:
         if not self.convert:
@@ -100,13 +109,8 @@ class Copier:
             raise InputError("an iterator, which reading would use up: pass a list")
         return self.copy(to_jsonable_python(value, fallback=str, bytes_mode="base64"), depth)
 
-    def _key(self, key: object) -> str:
-        if not isinstance(key, str) and not self.convert:
-            raise InputError(Message("call.key-not-text"))
-        return self._text(key if isinstance(key, str) else str(key), self.keys)
-
     def _text(self, text: str, kept: list[str]) -> str:
-        self.size += measure(text, self.limit)
+        self.size += len(text) if text.isascii() else measure(text, self.limit)
         if self.size > self.limit:
             raise _too_large(self.limit)
         kept.append(text)
@@ -123,7 +127,7 @@ def read_arguments(arguments: object) -> tuple[dict[str, Any], list[str]]:
             raise InputError(Message("call.not-json", problem=message_of(error))) from None
         if arguments is None:  # for a tool with no parameters, some model APIs send "null" or an empty string
             arguments = {}
-    if not isinstance(arguments, Mapping):
+    if not isinstance(arguments, (dict, Mapping)):
         raise InputError(Message("call.not-object"))
     copier = Copier(MAX_ARGUMENTS)
     return copier.copy(arguments), copier.texts + copier.keys

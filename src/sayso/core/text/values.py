@@ -72,11 +72,11 @@ def canonical(value: Scalar) -> str:
     """The key under which a value is indexed and looked up. `spelling` says which of those alike are the same."""
     if isinstance(value, str):
         text = compose(value.strip(" "))
-        if SIGNED.fullmatch(text):  # a channel, a handle or an id, with or without its sign; never a path
-            text = text[1:]
         if "@" in text and ADDRESS.fullmatch(text):
             local, _, domain = text.partition("@")
             return f"{local.lower()}@{ascii_host(domain)}"
+        if SIGNED.fullmatch(text):  # a channel, a handle or an id, with or without its sign; never a path
+            text = text[1:]
         value = text.lower()
     if (amount := number(value)) is not None:
         return f"{amount:f}" if isinstance(value, str) else figure(amount)  # as text, 1.10 is not 1.1

@@ -41,7 +41,14 @@ class Message(str):
 
     def __new__(cls, code: str, /, **parameters: Any) -> Self:
         layout, writers = _english(code)
-        message = super().__new__(cls, layout % tuple([write(parameters[name]) for name, write in writers]))
+        texts = []
+        for name, form, write in writers:
+            value = parameters[name]
+            if type(value) is str:
+                texts.append(write(value))
+            else:
+                texts.append(value if type(value) is Message else _parameter(value, form, "en", None))
+        message = str.__new__(cls, layout % tuple(texts))
         message.code, message.parameters = code, parameters
         return message
 
@@ -136,22 +143,11 @@ def _patterns(topic: str) -> list[tuple[str, re.Pattern[str]]]:
 
 
 @cache
-def _english(code: str) -> tuple[str, list[tuple[str, Callable[[Any], str]]]]:
+def _english(code: str) -> tuple[str, list[tuple[str, str, Callable[[str], str]]]]:
     """A check makes English for each finding, so its template is compiled. Korean is worded only on request."""
     parts = templates.parse(catalogue.entry(code)[0])
     layout = "".join(part.before.replace("%", "%%") + ("%s" if part.name else "") for part in parts)
-    return layout, [(part.name, _english_writer(part.form)) for part in parts if part.name]
-
-
-def _english_writer(form: str) -> Callable[[Any], str]:
-    write = templates.QUOTED.get(form, str)
-
-    def written(value: Any) -> str:
-        if type(value) is str:
-            return write(value)
-        return value if type(value) is Message else _parameter(value, form, "en", None)
-
-    return written
+    return layout, [(part.name, part.form, templates.QUOTED.get(part.form, str)) for part in parts if part.name]
 
 
 def _word(code: str, parameters: Mapping[str, Any], language: Language, show: Show | None) -> str:
