@@ -1,69 +1,91 @@
-"""The examples in the manual run as they are written."""
+"""The examples in the manual run as they are written, its policies load, and its links lead somewhere."""
 
 import re
+import tomllib
+from functools import cache
 from pathlib import Path
 from typing import get_args
 
 import pytest
 
+from sayso import Guard
 from sayso.core.effects import EFFECTS, EffectName
+from sayso.core.policy.policy_file import PolicyFile
+from sayso.core.rules import RULES
 
 ROOT = Path(__file__).parents[1]
+MANUAL = sorted(str(page.relative_to(ROOT)) for page in (ROOT / "docs").rglob("*.md"))
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
 
 
 def block(page, language):
-    return (ROOT / page).read_text(encoding="utf-8").split(f"```{language}\n")[1].split("```")[0]
+    return read(page).split(f"```{language}\n")[1].split("```")[0]
 
 
-@pytest.mark.parametrize(
-    ("page", "printed"),
-    [
-        ("README.md", "target-origin\n"),
-        ("README.ko.md", "target-origin\n"),
-        ("docs/library.md", ""),
-        ("docs/broker.md", ""),
-        ("docs/languages.md", "".join(re.findall(r"print.*  # (.*\n)", block("docs/languages.md", "python")))),
-    ],
-)
-def test_a_pages_example_runs_under_the_readmes_policy(tmp_path, monkeypatch, capsys, page, printed):
+@pytest.mark.parametrize("page", ["README.md", "README.ko.md"])
+def test_the_readmes_example_runs_under_its_policy(tmp_path, monkeypatch, capsys, page):
     monkeypatch.chdir(tmp_path)
     Path("sayso.toml").write_text(block("README.md", "toml"), encoding="utf-8")
     exec(block(page, "python"), {})
-    assert capsys.readouterr().out == printed
+    assert capsys.readouterr().out == "target-origin\n"
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        f"docs/{name}.md"
-        for name in (
-            "routing",
-            "model",
-            "consent",
-            "questions",
-            "records",
-            "audiences",
-            "packs",
-            "shell",
-            "own-ui",
-            "cards",
-        )
-    ],
-)
-def test_a_pages_example_runs_under_its_own_policy(tmp_path, monkeypatch, page):
+@pytest.mark.parametrize("page", ["docs/model.md"])
+def test_a_pages_first_example_runs_under_its_first_policy(tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
     Path("sayso.toml").write_text(block(page, "toml"), encoding="utf-8")
     assert "assert " in block(page, "python")
     exec(block(page, "python"), {})
 
 
+@pytest.mark.parametrize(
+    "name", ["audiences", "broker", "consent", "library", "own-ui", "packs", "records", "routing", "rules", "shell"]
+)
+def test_all_of_a_pages_examples_run_in_order(tmp_path, monkeypatch, name):
+    """Each runs under the last whole policy above it, which is one that gives its `version`."""
+    monkeypatch.chdir(tmp_path)
+    page, names = f"docs/{name}.md", {}
+    assert "assert " in block(page, "python")
+    for language, text in FENCED.findall(read(page)):
+        if language == "toml" and "version" in tomllib.loads(text):
+            Path("sayso.toml").write_text(text, encoding="utf-8")
+        elif language == "python":
+            exec(compile(text, page, "exec"), names)
+
+
+def test_each_rule_has_an_example_that_it_stops():
+    sections = dict(re.findall(r"^### ([a-z-]+)\n(.*?)(?=^##)", read("docs/rules.md"), re.MULTILINE | re.DOTALL))
+    assert [rule.name for rule in RULES if not re.search(f'assert .*"{rule.name}"', sections[rule.name])] == []
+
+
+@pytest.mark.parametrize("page", [page for page in MANUAL if "```toml" in read(page)])
+def test_every_policy_on_a_page_loads(monkeypatch, page):
+    """A fragment may leave out `version`. A block with none of a policy's keys is another program's settings."""
+    for text in (text for language, text in FENCED.findall(read(page)) if language == "toml"):
+        keys = tomllib.loads(text).keys()
+        for variable in re.findall(r'"env:(\w+)"', text):
+            monkeypatch.setenv(variable, "0123456789abcdef")
+        if not keys.isdisjoint(PolicyFile.model_fields):
+            Guard(text if "version" in keys else f"version = 1\n{text}", name=page)
+
+
+@cache
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.+)", FENCED.sub("", read(page)), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_every_link_between_pages_leads_somewhere():
     broken = []
-    for page in [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]:
-        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+    for page in [*ROOT.glob("*.md"), *(ROOT / page for page in MANUAL)]:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
             target = page.parent / path if path else page
-            heading = re.compile(rf"^#+ {anchor.replace('-', '[ -]')}$", re.IGNORECASE | re.MULTILINE)
-            if not target.exists() or (anchor and not heading.search(target.read_text(encoding="utf-8"))):
+            if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(f"{page.name}: {path}#{anchor}")
     assert broken == []
 
@@ -71,5 +93,5 @@ def test_every_link_between_pages_leads_somewhere():
 def test_the_table_of_effects_is_the_one_in_the_code():
     rows = [f"| `{each.name}` | {each.does} | {each.runs_unasked_when} |\n" for each in EFFECTS.values()]
     table = "| `effect` | The tool | Runs unasked when |\n|---|---|---|\n" + "".join(rows)
-    assert table + "\n" in (ROOT / "docs/policy.md").read_text(encoding="utf-8"), f"paste in:\n{table}"
+    assert table + "\n" in read("docs/policy.md"), f"paste in:\n{table}"
     assert list(EFFECTS) == list(get_args(EffectName))

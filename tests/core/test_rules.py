@@ -417,5 +417,6 @@ def test_an_error_inside_sayso_is_a_deny(mailing, monkeypatch):
 
 def test_the_reference_lists_every_rule_with_its_verdict_in_order(pytestconfig):
     page = (pytestconfig.rootpath / "docs" / "rules.md").read_text(encoding="utf-8")
-    listed = re.findall(r"^\| `([a-z-]+)` \| (deny|ask) \|", page, re.MULTILINE)
+    sections = re.findall(r"^## Rules that (deny|ask)\n(.*?)(?=^## )", page, re.MULTILINE | re.DOTALL)
+    listed = [(name, verdict) for verdict, text in sections for name in re.findall(r"^### (.+)", text, re.MULTILINE)]
     assert listed == [(rule.name, rule.verdict) for rule in RULES]

@@ -98,7 +98,7 @@ _LISTED = (
     ),
     Effect(
         name="write",
-        does="makes a reversible change inside",
+        does="makes a change that can be undone, in your own systems",
         runs_unasked_when="the user, the operator or a record proves each target",
         changes=True,
         writes=True,
@@ -106,14 +106,14 @@ _LISTED = (
     Effect(
         name="send",
         does="gets data to someone",
-        runs_unasked_when="the same, but a user's reference does not count",
+        runs_unasked_when="each target is proven, and not just mentioned, as X is in 'summarise X'",
         changes=True,
         sends=True,
     ),
     Effect(
         name="irreversible",
-        does="pays, deletes, books, changes credentials",
-        runs_unasked_when="the current request names a target, and it or the tool's `known` proves every other",
+        does="pays, deletes, books or changes credentials",
+        runs_unasked_when="the current request names a target, and each other one is named there or in `known`",
         changes=True,
         is_final=True,
     ),
