@@ -3,6 +3,15 @@
 The message is cut into words once (`words`). Chat spellings are made regular (`spelling`), and sites and accounts are
 found (`places`, `accounts`). `english` and `korean` give roles and clauses. `mentions` and `route` start from those.
 
+Some readings that are easy to miss:
+
+- "Read the posts of A and B and send them feedback" vouches for both, if the sentence names nobody else, because that
+  "them" can only be people. In "forward them" it may be the posts, so that vouches for neither.
+- A dash between spaces reads as a comma, and a chat spelling such as "X 말구" as the regular one.
+- A value may carry punctuation, a currency, an honorific or a particle: `$250`, `3만 5천원`, `미나님께`.
+- `#` or `@` is optional before a channel, a handle or an id. Before a path or an address it makes another value.
+- Invisible characters are dropped first, so they vouch for nothing.
+
 This is a narrow heuristic. Its mistakes are bounded on both sides: it can only vouch for something that the user
 typed, and an exclusion that it imagines costs a prompt.
 """

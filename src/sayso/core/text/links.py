@@ -56,7 +56,7 @@ _ONE_PLAIN_LINK = re.compile(rf'(?:[^.:("]*+(?:(\()|(")))?({urls.PLAIN})(?(1)\)[
 _PLAIN_PATH = re.compile(rf"(?!//){urls.PLAIN_PATH}")
 _LABELLED = re.compile(r"<([a-z]{2,16}://[^\s<>|]++)\|")
 _LINK_OR_ESCAPE = re.compile(r"[.:&\\]\S")
-_MAX_NESTED = 8
+_MAX_NESTED = 8  # links inside one link of the model's that count as its own too, since a tool could echo one alone
 _MAX_ENDINGS = 10
 
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7};?|#[Xx][0-9A-Fa-f]{1,6};?|[A-Za-z]{2,8};)")
