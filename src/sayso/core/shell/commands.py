@@ -20,6 +20,8 @@ Line = Callable[[str, Folders, Word | None], list[Part]]
 _UNKNOWN_PROGRAM = Message("shell.unknown-program")
 _UNSEEN = Message("shell.unseen")
 _HOLDS_A_SEND = Message("shell.holds-a-send")
+# After `time` or `!`, the grammar takes one of these for a program's name, and the command behind it for its words.
+_RESERVED = re.compile(r"[!{}]|\[\[|if|then|elif|else|fi|for|select|while|until|do|done|case|esac|function")
 _MAX_WRAPPERS = 12
 _MAX_WORDS = 1_000
 
@@ -56,6 +58,8 @@ class Commands:
         self._depth += 1
         if self._depth > _MAX_WRAPPERS:
             raise Unparsed(Message("shell.many-wrappers", limit=_MAX_WRAPPERS))
+        if _RESERVED.fullmatch(run.words[0].text):
+            raise Unparsed(Message("shell.no-parse"))
         self._permissions.note(run)
         parts = list(self._by_program(run, line))
         self._depth -= 1

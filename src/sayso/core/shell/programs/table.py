@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
@@ -19,6 +19,7 @@ _SYSTEM_FOLDERS = ("/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 _HOST = re.compile(r"://|\w@\w|^[\w-]++(?:\.[\w-]++)++[:/]")
 _LONG_FLAG = re.compile(r"--[a-z][\w-]*+(?:=|$)")
 _END_THE_FLAGS = frozenset(("command", "program", "package-to-run", "format"))
+_GRAVE = ("send", "irreversible", "unchecked")  # no rule with a wildcard proves these
 _GIVEN_ONCE = ("pattern", "sed", "awk")  # with `-e`, the first operand is a file
 
 
@@ -28,13 +29,19 @@ def _in_pack(text: str) -> dict[str, ProgramTable]:
     return {names: ProgramTable.model_validate(table) for names, table in tables}
 
 
+def _groups_of(names: Iterable[str]) -> set[str]:
+    return {name[:at] for name in names for at, letter in enumerate(name) if letter == " "}
+
+
 class Programs:
     """By name, which for a subcommand has several words."""
 
     def __init__(self, pack: str, own: Mapping[str, ProgramTable]) -> None:
         tables = [each for source in (_in_pack(pack), own) for each in source.items()]
         self._tables = {" ".join(name.split()): table for names, table in tables for name in names.split(",")}
-        self._groups = {name[:at] for name in self._tables for at, letter in enumerate(name) if letter == " "}
+        self._groups = _groups_of(self._tables)
+        self._grave = {name for name, table in self._tables.items() if table.effect in _GRAVE}
+        self._grave_groups = _groups_of(self._grave)
 
     @cached_property
     def requests(self) -> set[tuple[str, ...]]:
@@ -79,11 +86,21 @@ class Programs:
             if use.table.same_as in self._tables:
                 use.name, use.table = use.table.same_as, self._tables[use.table.same_as]
         use.take(self._flags(use.table), rest)
-        # In `npm --tag x publish`, a flag that is not listed hides the subcommand.
-        later = (self._tables.get(f"{use.name} {word.text}") for word in rest if use.name in self._groups)
-        if any(table and table.effect in ("send", "irreversible", "unchecked") for table in later):
+        if use.name in self._grave_groups and self._may_hide_a_subcommand(use.name, rest):
             use.traits.add("unchecked")
         return use
+
+    def _may_hide_a_subcommand(self, group: str, words: list[Word]) -> bool:
+        """A flag that is not listed does, as in `npm --tag x publish`, and so does `cargo $(echo publish)`."""
+        is_open = bool(words) and (words[0].may_be_flag or not words[0].is_known)
+        groups = {group}
+        for word in words:
+            names = {f"{each} {word.text}" for each in groups}
+            may_be_any = not word.is_known and (word.splits or not word.text.startswith("-"))
+            if names & self._grave or (is_open and may_be_any):
+                return True
+            groups |= names & self._grave_groups if is_open else set()
+        return False
 
     def _is_under(self, group: str, word: Word) -> bool:
         name = f"{group} {word.text}"
@@ -141,7 +158,7 @@ class Use:
 
     def _cannot_tell(self, word: Word) -> None:
         self.unlisted = self.unlisted or word.text or "''"
-        if not word.is_known and self.table.when.get("unchecked"):
+        if not word.is_known and not self.table.when.keys().isdisjoint(_GRAVE):
             self.traits.add("unchecked")
 
     def take_flags(self, flags: Mapping[str, str | None], words: list[Word], *, stop: bool) -> list[Word]:
