@@ -17,11 +17,12 @@ typed, and an exclusion that it imagines costs a prompt.
 """
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 
 from sayso.core.policy.sites import Sites
 from sayso.core.request import accounts, amounts, english, forms, korean, places
-from sayso.core.request.clauses import Clause, words_of
+from sayso.core.request.clauses import Clause, Mood, words_of
 from sayso.core.request.english import across
 from sayso.core.request.english import moods as english_moods
 from sayso.core.request.pasted import Typed
@@ -32,6 +33,7 @@ from sayso.core.text import links, urls
 _IDENTIFYING = frozenset(("id", "ids", "number", "numbers", "번호", "아이디", "id가", "id는", "번호가", "번호는"))
 _NUMBERED = frozenset(("issue", "pr", "mr", "pull request", "merge request", "이슈"))
 _BEFORE_A_VERB = frozenset(("", "and", "then", "please", "to", "you", "also", "just", "now"))
+_LONGEST_WITHDRAWAL = 8  # words
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,13 +57,29 @@ def _clauses(sentence: list[Word]) -> list[Clause]:
     return english_moods.read(in_english)
 
 
+def _takes_back(line: list[Word]) -> bool:
+    is_short = len(line) <= _LONGEST_WITHDRAWAL and not any(word.is_value for word in line)
+    moods = {clause.mood for clause in _clauses([*map(copy, line)])} if is_short else set()
+    return Mood.RETRACTION in moods and moods <= {Mood.RETRACTION, Mood.NO, Mood.ASIDE}
+
+
+def _sentences(words: list[Word]) -> Iterator[list[Word]]:
+    """Korean often has no full stop. A last line of "잠깐만" or "never mind" is a sentence all the same."""
+    for sentence in sentences(words):
+        start = max((at for at, word in enumerate(sentence[:-1], 1) if "\n" in word.stop), default=0)
+        if start and ":" not in sentence[start - 1].stop and korean.is_in(sentence) and _takes_back(sentence[start:]):
+            yield from (sentence[:start], sentence[start:])
+        else:
+            yield sentence
+
+
 def read(typed: Typed, sites: Sites | None = None) -> list[Clause]:
     """The clauses of typed text. Places are looked for only if there are `sites` to route among."""
     words = regular(cut(typed))
     if sites is not None:
         words = places.find(words, sites)
         accounts.mark(words, sites)
-    clauses = [clause for sentence in sentences(words) for clause in _clauses(sentence)]
+    clauses = [clause for sentence in _sentences(words) for clause in _clauses(sentence)]
     korean.read_together(clauses)
     across.relate(clauses)
     senders = [word for word in words if word.sender and word.kind == "address" and word.role is Role.REFERENCE]
