@@ -2,7 +2,6 @@
 
 import argparse
 import importlib
-import os
 import random
 import re
 import shutil
@@ -13,46 +12,46 @@ from functools import partial
 from pathlib import Path
 from time import monotonic, sleep
 
-from stress.fuzz import TARGETS, growth
+from stress.fuzz import TARGETS, growth, processor_seconds
 from stress.fuzz.findings import Findings
 
 
-def _processor_seconds():
-    return sum(os.times()[:4])
-
-
-def _time_corpus(name, folder, worker):
+def _time_corpus(target, folder, worker):
     """Here, and not in the worker, whose instrumented Python would drown the time that a regular expression takes."""
-    check = partial(growth.check, importlib.import_module(f"stress.fuzz.{name}").work)
+    if not (work := getattr(target, "work", None)):
+        return 0
+    check = partial(growth.check, work)
     findings, timed = Findings(folder / "findings"), 0
     while worker.poll() is None:
         start, paths = monotonic(), list((folder / "corpus").iterdir())
-        for path in random.sample(paths, min(len(paths), 10)):
+        for path in random.sample(paths, min(len(paths), 2)):
             with suppress(FileNotFoundError):  # the worker has found a shorter one
                 if text := path.read_bytes().decode(errors="ignore"):
                     findings.attempt(check, text)
                     timed += 1
-        sleep(min(monotonic() - start, 5) + 0.01)
+        sleep(min(4 * (monotonic() - start), 20) + 0.01)
     return timed
 
 
 def fuzz(name, folder, seconds):
+    target = importlib.import_module(f"stress.fuzz.{name}")
     findings, log = folder / "findings", folder / "log"
     shutil.rmtree(findings, ignore_errors=True)
     findings.mkdir(parents=True)
     (folder / "corpus").mkdir(exist_ok=True)
-    start, used = monotonic(), _processor_seconds()
+    start, used = monotonic(), processor_seconds()
     with log.open("wb") as output:
         command = [sys.executable, "-m", "stress.fuzz.worker", name, folder, str(seconds)]
         with subprocess.Popen(command, stdout=output, stderr=output) as worker:
-            timed = _time_corpus(name, folder, worker)
+            timed = _time_corpus(target, folder, worker)
     runs = re.search(rb"number_of_executed_units: (\d+)", log.read_bytes())
     if worker.returncode or not runs:
         print(f"| {name} | stopped early: see {log} |", flush=True)
         return False
     kinds = {path.stem.rpartition("-")[0] for path in findings.glob("*.input")}
-    times = f"{monotonic() - start:.0f} s | {_processor_seconds() - used:.0f} s"
+    times = f"{monotonic() - start:.0f} s | {processor_seconds() - used:.0f} s"
     found = f"{len(kinds)}, in {findings}" if kinds else "0"
+    found += f" ({missing})" if (missing := getattr(target, "MISSING", "")) else ""
     print(f"| {name} | {times} | {int(runs[1]):,} | {timed:,} | {found} |", flush=True)
     return not kinds
 
@@ -60,7 +59,9 @@ def fuzz(name, folder, seconds):
 def main():
     parser = argparse.ArgumentParser(prog="python -m stress.fuzz", description=__doc__)
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"of {', '.join(TARGETS)} (default: all)")
-    parser.add_argument("--seconds", type=int, default=600, help="for each target (default: %(default)s)")
+    parser.add_argument(
+        "--seconds", type=int, default=600, help="of processor time, for each target (default: %(default)s)"
+    )
     parser.add_argument("--folder", type=Path, default=Path(".fuzz"), help="for the corpus and the findings")
     options = parser.parse_args()
     if unknown := set(options.targets) - set(TARGETS):

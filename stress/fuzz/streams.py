@@ -16,8 +16,7 @@ from sayso.integrations.proxy.apis.chat_request import Chat
 from sayso.integrations.proxy.apis.messages_request import Messages
 from sayso.integrations.proxy.apis.reply_text import Voice
 from sayso.integrations.proxy.apis.responses_request import Responses
-from sayso.integrations.proxy.errors import Failure
-from sayso.integrations.proxy.exchange import _MISSHAPEN
+from sayso.integrations.proxy.errors import _MISSHAPEN, Failure
 from stress.fuzz.json_mutator import lines
 from stress.fuzz.policy import GUARD
 from tests.model_api import call, render, says

@@ -45,7 +45,7 @@ SEEDS = [
 def _judged(text):
     found = []
     with suppress(InputError):  # bad input: the command ends with status 2
-        for transcript, _ in files._read(io.BytesIO(text.encode()), "stdin"):
+        for transcript, _ in files._read(io.BytesIO(text.encode()), "stdin", found=False):
             found += replay(GUARD, transcript)
         return found
     return None

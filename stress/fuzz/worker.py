@@ -1,13 +1,20 @@
 """Fuzzes one target in this process: `python -m stress.fuzz.worker TARGET FOLDER SECONDS`."""
 
 import importlib
+import random
+import signal
 import sys
 from pathlib import Path
 
 import atheris
 
+from stress.fuzz import processor_seconds
 from stress.fuzz.findings import Findings
 from stress.fuzz.json_mutator import JsonMutator
+from stress.fuzz.word_mutator import WordMutator
+
+MAX_SEEDS = 400
+"""Each run takes others. To run them all would leave little time to change them."""
 
 
 def _mutate_bytes(data, limit):
@@ -15,24 +22,28 @@ def _mutate_bytes(data, limit):
 
 
 def main():
-    name, folder, seconds = sys.argv[1], Path(sys.argv[2]), sys.argv[3]
+    name, folder, seconds = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
     with atheris.instrument_imports(include=["sayso"]):
         target = importlib.import_module(f"stress.fuzz.{name}")
     corpus, words = folder / "corpus", folder / "words"
-    for number, seed in enumerate(target.SEEDS):
+    for number, seed in random.sample([*enumerate(target.SEEDS)], min(len(target.SEEDS), MAX_SEEDS)):
         (corpus / f"seed-{number}").write_bytes(seed.encode())
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()[:64]) for word in target.WORDS if word)
     words.write_text("".join(f'"{word}"\n' for word in escaped))
     longest = max(256, *(2 * len(seed.encode()) for seed in target.SEEDS))
-    options = [f"-max_total_time={seconds}", f"-max_len={longest}", f"-dict={words}", "-timeout=120"]
+    options = [f"-max_len={longest}", f"-dict={words}", "-timeout=120"]
     options += ["-print_final_stats=1", f"-artifact_prefix={folder / 'findings'}/"]
-    mutator = {"custom_mutator": JsonMutator(target, _mutate_bytes)} if hasattr(target, "VALUES") else {}
+    kind = JsonMutator if hasattr(target, "VALUES") else WordMutator if hasattr(target, "IS_PROSE") else None
+    mutator = {"custom_mutator": kind(target, _mutate_bytes)} if kind else {}
     findings = Findings(folder / "findings")
-    atheris.Setup(
-        [name, *options, str(corpus)],
-        lambda data: findings.attempt(target.check, data.decode(errors="ignore")),
-        **mutator,
-    )
+    deadline = processor_seconds() + seconds
+
+    def attempt(data):
+        findings.attempt(target.check, data.decode(errors="ignore"))
+        if processor_seconds() > deadline:  # libFuzzer's own limit is on the clock, which runs on a busy machine too
+            signal.raise_signal(signal.SIGUSR1)
+
+    atheris.Setup([name, *options, str(corpus)], attempt, **mutator)
     atheris.Fuzz()
 
 
