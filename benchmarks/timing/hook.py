@@ -15,14 +15,16 @@ from benchmarks import markdown
 from benchmarks.targets import Target, conclude
 from benchmarks.timing import pages
 from sayso.integrations.hooks.claude_code import hook
+from sayso.integrations.setup.installer import SAYSO
 from tests.hook_processes import runtime_folder, until, warm_processes
 
 ROUNDS, RESULTS = 21, 1000
+COMPOUND = "git log --oneline | head -5 && grep -rn foo src"
 _numbers = count()
 
 
 def _events(folder: Path) -> dict[str, bytes]:
-    """A new read and its result, an edit, a command that asks, and a prompt."""
+    """A new read and its result, an edit, a command that asks, one that passes, and a prompt."""
     number = next(_numbers)
     read = {"tool_name": "Read", "tool_input": {"file_path": f"{folder}/{number}.md"}, "tool_use_id": f"read{number}"}
     edit = {"file_path": f"{folder}/{number}.md", "old_string": "a", "new_string": "b"}
@@ -34,6 +36,8 @@ def _events(folder: Path) -> dict[str, bytes]:
         "Before an edit": before | {"tool_name": "Edit", "tool_input": edit},
         "A command that asks": before
         | {"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_use_id": f"c{number}"},
+        "A compound command that passes": before
+        | {"tool_name": "Bash", "tool_input": {"command": COMPOUND}, "tool_use_id": f"d{number}"},
         "A prompt": {"hook_event_name": "UserPromptSubmit", "prompt": f"Now fix the typo in {number}.md"},
     }
     return {name: json.dumps(each | {"session_id": "s", "cwd": str(folder)}).encode() for name, each in events.items()}
@@ -43,7 +47,7 @@ def _time(command: list[str], event: bytes = b"", **environment: str) -> float:
     start = perf_counter()
     run = subprocess.run(command, input=event, capture_output=True, env=os.environ | environment, check=True)
     seconds = perf_counter() - start
-    if bool(run.stdout) != (b'"Bash"' in event):
+    if bool(run.stdout) != (b'"make"' in event):
         raise SystemExit(f"The hook gave another verdict: {run.stdout!r}")
     return seconds
 
@@ -64,17 +68,10 @@ def main() -> int:
     with TemporaryDirectory(dir=".", prefix=".bench-") as name, runtime_folder() as runtime:
         folder = Path(name).resolve()
         os.environ |= {"XDG_RUNTIME_DIR": str(runtime), "CLAUDE_PROJECT_DIR": str(folder)}
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
         policy, store = str(folder / "sayso.toml"), str(folder / "sayso.db")
         Path(policy).write_text('version = 1\ninclude = ["claude-code"]\n')
-        command = [
-            str(Path(sys.executable).with_name("sayso")),
-            "hook",
-            "claude-code",
-            "--policy",
-            policy,
-            "--store",
-            store,
-        ]
+        command = [*SAYSO, "hook", "claude-code", "--policy", policy, "--store", store]  # as `sayso init` installs it
         _time(command, _events(folder)["A prompt"])
         until(lambda: warm_processes(runtime))
         first = _measure(command, folder)
@@ -90,7 +87,7 @@ def main() -> int:
     ]
     print(markdown.table(("Process", *map(str.capitalize, runs)), rows))
     slowest = {when: max(list(run.values())[1:-1]) / run["python -c pass"] for when, run in runs.items()}
-    return conclude([Target(f"Slowest event ÷ Python, {when}", each, "at most", 20) for when, each in slowest.items()])
+    return conclude([Target(f"Slowest event ÷ Python, {when}", each, "at most", 2.5) for when, each in slowest.items()])
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
 """Sayso: a trust boundary for LLM agents. Before each tool call, it checks in code who named the target."""
 
-from typing import TYPE_CHECKING
-
 from sayso._lazy import on_first_use
 
+TYPE_CHECKING = False  # a hook's process has no time to import `typing`
 if TYPE_CHECKING:
     from sayso.broker.approvals.card import Approval
     from sayso.broker.approvals.card_data import Card, CardTarget, Choice, Passage

@@ -24,6 +24,13 @@ def read_policy(path: str | os.PathLike[str]) -> str:
         raise PolicyError(Message("policy.not-utf8", file=str(path), line=line)) from None
 
 
+def surroundings_of(path: str | os.PathLike[str], folders: Iterable[str], protected: Iterable[str]) -> Surroundings:
+    """Of a policy in this file."""
+    file = os.path.abspath(path)
+    own = file, os.path.realpath(file), *protected
+    return Surroundings(os.path.dirname(file), os.path.expanduser("~"), tuple(folders), own)
+
+
 class Guard:
     """A policy, given as TOML text. It does not change, and threads may share it.
 
@@ -43,11 +50,8 @@ class Guard:
 
         A host may know the agent's `folders`, or patterns of more files that must be `protected`.
         """
-        file = os.path.abspath(path)
-        own = [file, os.path.realpath(file), *protected]
-        around = Surroundings(os.path.dirname(file), os.path.expanduser("~"), list(folders), own)
-        guard = cls(read_policy(path), name=str(path), around=around)
-        guard.file = file
+        guard = cls(read_policy(path), name=str(path), around=surroundings_of(path, folders, protected))
+        guard.file = os.path.abspath(path)
         return guard
 
     @property

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import sayso
-from sayso.integrations.hooks import AGENTS, warm_process
+from sayso.integrations.hooks import AGENTS, event_process, warm_process
 from sayso.integrations.hooks.claude_code import hook
 from tests.hook_processes import answers, kill, runtime_folder, until, warm_processes
 
@@ -72,7 +72,10 @@ def test_with_a_warm_process_the_hook_loads_only_the_standard_library(served):
     status, verdict, imports = served.run(None, "-X", "importtime")
     assert (status, verdict) == (0, "ask")
     assert "hooks.event_process" in imports
-    assert not any(name in imports for name in ("typer", "pydantic", "sqlalchemy", "sayso.core"))
+    loaded = {line.rpartition("|")[2].strip() for line in imports.partition("| runpy\n")[2].splitlines()}
+    assert "_socket" in loaded
+    slow = ("typer", "pydantic", "sqlalchemy", "sayso.core", "typing", "re", "enum", "argparse", "socket", "hashlib")
+    assert loaded.isdisjoint(slow)
     assert {path.parent.stat().st_mode & 0o777 for path in warm_processes(served.runtime)} == {0o700}
 
 
@@ -92,6 +95,69 @@ def test_each_event_has_the_callers_policy_environment_and_store(served, claude,
     for store in (claude.store, tmp_path / "other.db"):
         assert served.run(KEY="other", SAYSO_STORE=str(store))[0] == 0
         assert store.exists()
+
+
+def workers(pid):
+    if not (listed := Path(f"/proc/{pid}/task/{pid}/children")).exists():
+        pytest.skip("this system does not list a process's children")
+    return {int(each) for each in listed.read_text().split()}
+
+
+def test_one_worker_answers_for_several_projects_each_by_its_own_folder_and_settings(served, claude):
+    (pid,), other = warm_processes(served.runtime).values(), claude.home / "other"
+    (other / ".claude").mkdir(parents=True)
+    edit = claude.event("PreToolUse", tool_name="Write", tool_input={"file_path": str(other / "a"), "content": ""})
+    make = claude.event("PreToolUse", **MAKE, cwd=str(other))
+    assert served.run()[1] == "ask"
+    before, there = workers(pid), {"CLAUDE_PROJECT_DIR": str(other)}
+    assert [served.run(edit, **there)[1], served.run(edit)[1], served.run(make, **there)[1]] == [b"", "ask", "ask"]
+    (other / ".claude" / "settings.local.json").write_text('{"permissions": {"allow": ["Bash(make)"]}}')
+    assert [served.run(make, **there)[1], served.run()[1]] == [b"", "ask"]
+    assert workers(pid) <= before
+
+
+def test_a_worker_that_is_killed_in_an_event_blocks_it_and_is_replaced(served, claude):
+    (pid,) = warm_processes(served.runtime).values()
+    claude.prompt("Hello")
+    with closing(sqlite3.connect(claude.store, isolation_level=None)) as other, served.start() as process:
+        other.execute("BEGIN IMMEDIATE")
+        with process.stdin:
+            process.stdin.write(claude.event("PreToolUse", **MAKE))
+        in_project = claude.project.resolve()
+        (busy,) = until(
+            lambda: [each for each in workers(pid) if os.path.realpath(f"/proc/{each}/cwd") == str(in_project)]
+        )
+        os.kill(busy, signal.SIGKILL)
+        assert (process.wait(30), b"ended without an answer" in process.stderr.read()) == (2, True)
+    assert served.run() == (0, "ask", "")
+
+
+def test_between_events_the_store_is_one_closed_file(served, claude):
+    assert served.run() == (0, "ask", "")
+    until(lambda: list(claude.store.parent.iterdir()) == [claude.store])
+
+
+@pytest.mark.parametrize(
+    "arguments", [[], ["--policy"], ["--policy", "--store"], ["--policy", "a", "--store"], ["--store", "a"]]
+)
+def test_a_mistake_in_the_options_blocks(arguments):
+    with pytest.raises(SystemExit, match="2"):
+        event_process._options("claude-code", arguments)
+
+
+def test_the_options_may_come_in_any_order_and_spelling():
+    for line in ("--policy a --store b", "--store b --policy a", "--policy=a --store=b"):
+        assert event_process._options("claude-code", line.split()) == ("a", "b")
+
+
+def test_a_changed_pack_gets_a_process_of_its_own(monkeypatch, tmp_path):
+    monkeypatch.setattr(warm_process, "_PACKAGE", str(tmp_path))
+    (pack := tmp_path / "packs" / "web.toml").parent.mkdir()
+    pack.write_text("")
+    before = warm_process._code()
+    assert warm_process._code() == before
+    pack.write_text("version = 1")
+    assert warm_process._code() != before
 
 
 def test_events_side_by_side_are_each_answered(served, claude):

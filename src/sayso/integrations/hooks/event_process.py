@@ -2,18 +2,26 @@
 
 An agent lets a call run if its hook ends with any status but 0 or 2, or takes too long. So every way out of here is
 `end`, and a clock runs from the first line.
+
+The user waits for this twice in each tool call. To import `typing`, `re`, `enum`, `argparse`, `threading`, `socket` and
+`hashlib` takes longer than to start Python, so this process uses the built-in modules that those wrap.
 """
 
-import argparse
+import _thread
 import os
-import signal
 import sys
-import threading
+import time
 from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
 
 from sayso.integrations.hooks import AGENTS, warm_process
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+    from typing import NoReturn
+else:
+    import _signal as signal
 
 DEADLINE = 20.0
 """Seconds after which the hook gives up, and blocks."""
@@ -47,7 +55,7 @@ class _Run:
     def __init__(self, package: str) -> None:
         self.package, self.event = package, b""
 
-    def end(self, status: int, text: str) -> NoReturn:
+    def end(self, status: int, text: str) -> "NoReturn":
         """Exits at once, from any thread, whatever else is stuck."""
         try:
             if status == 0:
@@ -64,8 +72,12 @@ class _Run:
         def late(*_: object) -> None:
             self.end(2, f"no answer within {deadline:g} seconds")
 
+        def wait() -> None:
+            time.sleep(deadline)
+            late()
+
         # A thread gets past a wait inside a database driver, and a signal past a regular expression.
-        threading.Timer(deadline, late).start()
+        _thread.start_new_thread(wait, ())
         if sys.platform != "win32":
             signal.signal(signal.SIGALRM, late)
             signal.setitimer(signal.ITIMER_REAL, deadline)
@@ -88,12 +100,24 @@ class _Run:
         return status, text
 
 
-def main(agent: str, arguments: list[str]) -> NoReturn:
+def _options(agent: str, arguments: list[str]) -> tuple[str, str | None]:
+    """The policy and the store. A mistake in them is exit status 2."""
+    names, values = arguments[::2], arguments[1::2]
+    is_as_installed = names in (["--policy"], ["--policy", "--store"]) and len(names) == len(values)
+    if is_as_installed and not any(value.startswith("-") for value in values):
+        return values[0], values[1] if values[1:] else None
+    import argparse
+
     parser = argparse.ArgumentParser(prog=f"sayso hook {agent}", add_help=False, allow_abbrev=False)
     parser.add_argument("--policy", metavar="FILE", required=True)
     parser.add_argument("--store", metavar="URL")
-    options, run = parser.parse_args(arguments), _Run(AGENTS[agent])  # a mistake in them is exit status 2
+    options = parser.parse_args(arguments)
+    return options.policy, options.store
+
+
+def main(agent: str, arguments: list[str]) -> "NoReturn":
+    (policy, store), run = _options(agent, arguments), _Run(AGENTS[agent])
     try:
-        run.end(*run.answer(options.policy, options.store))
+        run.end(*run.answer(policy, store))
     except BaseException as error:
         run.end(2, str(error) or type(error).__name__)

@@ -2,16 +2,19 @@
 
 import os
 from collections.abc import Callable, Container, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sayso.broker.broker import Broker
 from sayso.broker.errors import Pending, PendingInChat, Refused
 from sayso.broker.host import Host, Workspace
 from sayso.core.decision import Decision
 from sayso.core.errors import SaysoError
+from sayso.core.policy.folders import Surroundings
 from sayso.core.text.language import Language
 from sayso.core.text.visible import visible
-from sayso.guard import Guard
+from sayso.guard import Guard, read_policy, surroundings_of
 from sayso.integrations.hooks.event import Event, read_event
 from sayso.model import envelope
 
@@ -54,6 +57,12 @@ def begin_without_asking(
 
 def _way_out(pending: Pending) -> str:
     return f"can run `sayso approvals approve {pending.approval_id}`, and try again."
+
+
+@lru_cache(maxsize=8)
+def _guard(text: str, name: str, around: Surroundings, environment: frozenset[tuple[str, str]]) -> Guard:
+    """The arguments are all that a policy is made from, but for the packs. Its secrets come from the environment."""
+    return Guard(text, name=name, around=around)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,17 +113,22 @@ class Agent:
     passed: Callable[[str], str] = lambda name: ""
     """What the agent reads after an event of which Sayso has nothing to say."""
 
-    def answer(self, policy: str, store: str | None, event: bytes) -> tuple[int, str]:
-        """Exit status 0 and what to print, or 2 and what went wrong."""
+    def answer(self, policy: str, store: str | None, event: bytes, later: ExitStack | None = None) -> tuple[int, str]:
+        """Exit status 0 and what to print, or 2 and what went wrong.
+
+        Closing the store is left to `later`, if that is given. No commit depends on it, so no answer need wait for it.
+        """
         try:
             read = self.translated(read_event(event))
-            return 0, self._answer(policy, store, read) or self.passed(read.optional("hook_event_name"))
+            with ExitStack() as now:
+                text = self._answer(policy, store, read, later or now)
+            return 0, text or self.passed(read.optional("hook_event_name"))
         except SaysoError as error:
             return 2, "\n".join(map(visible, str(error).split("\n")))
         except Exception as error:  # its text could hold anything, and the model will read this
             return 2, f"it could not handle this event ({type(error).__name__})"
 
-    def _answer(self, policy: str, store: str | None, event: Event) -> str:
+    def _answer(self, policy: str, store: str | None, event: Event, closing: ExitStack) -> str:
         if self.ignores(event) or (name := event.text("hook_event_name")) in self.unread:
             return ""
         if name not in self.doors:  # it may be one that guards something
@@ -123,12 +137,13 @@ class Agent:
             raise SaysoError("the event's `session_id` is empty")
         roots = event.fields.get("project_folders", [event.optional("cwd") or os.getcwd()])
         folders = [folder for root in roots for folder in self.folders(root)]
-        guard = Guard.load(policy, folders=folders, protected=self.protected(store, folders))
-        with Broker(guard, store=store, approver="store") as broker:
-            # What waits for an approval in the store, such as a skill, is run again by a new message.
-            host = Host(broker.conversation(f"{self.name}:{session}"), spare_approved=True)
-            host.ask_in_chat(self.chat is not None)
-            if verdict := self.doors[name](host, event):
-                return self.printed(name, verdict)
-            # An "allow" would skip the agent's own permission rules, so none is said.
-            return self.chat.after(name, host) if self.chat else ""
+        around = surroundings_of(policy, folders, self.protected(store, folders))
+        guard = _guard(read_policy(policy), str(policy), around, frozenset(os.environ.items()))
+        broker = closing.enter_context(Broker(guard, store=store, approver="store"))
+        # What waits for an approval in the store, such as a skill, is run again by a new message.
+        host = Host(broker.conversation(f"{self.name}:{session}"), spare_approved=True)
+        host.ask_in_chat(self.chat is not None)
+        if verdict := self.doors[name](host, event):
+            return self.printed(name, verdict)
+        # An "allow" would skip the agent's own permission rules, so none is said.
+        return self.chat.after(name, host) if self.chat else ""

@@ -1,36 +1,40 @@
 """Finds the warm process, which has Sayso imported already, and starts it for next time if there is none.
 
-It keeps nothing but code. Each event is answered by a fork of it, in the caller's environment and folder, which reads
-the policy and opens the store anew. Its socket is named after that code, so other code never finds it.
+Each event goes to one of its workers, with the caller's environment and folder. Its socket is named after the code and
+the packs, so other code never finds it. `event_process` says why the imports here are so few, and so odd.
 """
 
+import _socket
 import marshal
 import os
-import socket
 import stat
 import sys
-from collections.abc import Iterator
+from _blake2 import blake2b
 from contextlib import suppress
-from hashlib import blake2b
 
 READY = b"+"
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _LONGEST_ADDRESS = 100  # bytes; macOS takes 103
 
 
-def _sources(folder: str) -> Iterator[tuple[str, int, int]]:
-    for entry in os.scandir(folder):
-        if entry.name.endswith(".py"):
-            yield entry.path, entry.stat().st_ctime_ns, entry.stat().st_size
-        elif entry.name != "__pycache__" and entry.is_dir():
-            yield from _sources(entry.path)
+def _sources() -> list[tuple[str, int, int]]:
+    found, folders = [], [_PACKAGE]
+    for folder in folders:
+        for entry in os.scandir(folder):
+            if entry.name.endswith((".py", ".toml")):
+                status = entry.stat()
+                found.append((entry.path, status.st_ctime_ns, status.st_size))
+            elif entry.name != "__pycache__" and entry.is_dir():
+                folders.append(entry.path)
+    return sorted(found)
 
 
 def _code() -> str:
     """Changes with Sayso's files, the interpreter, the installed packages, and the container."""
     installed = [(path, os.stat(path).st_mtime_ns) for path in sys.path if path.endswith("-packages")]
     python = sys.prefix, sys.version, sys.getfilesystemencoding(), os.environ.get("PYTHONPATH")
-    return blake2b(ascii([sorted(_sources(_PACKAGE)), installed, python, os.stat("/")[1:3]]).encode()).hexdigest()[:16]
+    # From version 3, `marshal` writes equal values differently if they are shared or interned.
+    return blake2b(marshal.dumps([_sources(), installed, python, os.stat("/")[1:3]], 2)).hexdigest()[:16]
 
 
 def address() -> str | None:
@@ -51,9 +55,8 @@ def address() -> str | None:
     return path if fixed and own and os.path.isabs(path) and len(os.fsencode(path)) <= _LONGEST_ADDRESS else None
 
 
-def receive(connection: socket.socket) -> bytes:
-    with connection.makefile("rb") as stream:
-        return stream.read()
+def receive(connection: _socket.socket) -> bytes:
+    return b"".join(iter(lambda: connection.recv(1 << 16), b""))
 
 
 def _start(idle: float) -> None:
@@ -65,28 +68,34 @@ def _start(idle: float) -> None:
         subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, cwd="/", start_new_session=True)
 
 
+def _is_ready(connection: _socket.socket, path: str, patience: float, idle: float) -> bool:
+    try:
+        connection.settimeout(patience)
+        connection.connect(path)
+        return connection.recv(1) == READY
+    except (FileNotFoundError, ConnectionRefusedError):
+        _start(idle)
+        return False
+    except OSError:
+        return False
+
+
 def ask(
     package: str, policy: str, store: str | None, event: bytes, deadline: float, idle: float
 ) -> tuple[int, str] | None:
     """The exit status and the text for an event. None if no warm process took it, so that the caller must."""
     if not (path := address()):
         return None
-    with socket.socket(socket.AF_UNIX) as connection:
-        try:
-            connection.settimeout(deadline / 4)
-            connection.connect(path)
-            if connection.recv(1) != READY:
-                return None
-        except (FileNotFoundError, ConnectionRefusedError):
-            _start(idle)
-            return None
-        except OSError:
+    connection = _socket.socket(_socket.AF_UNIX)
+    try:
+        if not _is_ready(connection, path, deadline / 4, idle):
             return None
         connection.settimeout(None)
-        try:
-            connection.sendall(marshal.dumps((package, policy, store, event, os.getcwd(), dict(os.environ), deadline)))
-            connection.shutdown(socket.SHUT_WR)
-            status, text = marshal.loads(receive(connection))
-        except (OSError, EOFError):
-            return 2, "its warm process ended without an answer"
+        connection.sendall(marshal.dumps((package, policy, store, event, os.getcwd(), dict(os.environ), deadline)))
+        connection.shutdown(_socket.SHUT_WR)
+        status, text = marshal.loads(receive(connection))
+    except (OSError, EOFError):
+        return 2, "its warm process ended without an answer"
+    finally:
+        connection.close()
     return status, text

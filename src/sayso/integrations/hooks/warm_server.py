@@ -1,38 +1,78 @@
-"""The warm process: it imports Sayso once, and forks for each event. See `warm_process`."""
+"""The warm process: it imports Sayso once, and gives each event to a free worker, or forks one. See `warm_process`."""
 
 import fcntl
 import gc
-import marshal
 import os
+import selectors
 import signal
 import socket
 import sys
 import time
 from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
 
-from sayso.integrations.hooks import AGENTS, warm_process
+from sayso.integrations.hooks import AGENTS, warm_process, warm_worker
 
 _LOOK_EVERY = 2.0  # seconds
-_PATIENCE = 60  # seconds, for a caller that connects and sends nothing
+_SPARE_FOR = 120  # seconds that a worker is kept with nothing to do, unless it is the last
 
 
-def _answer(connection: socket.socket) -> NoReturn:
-    try:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.alarm(_PATIENCE)
-        connection.sendall(warm_process.READY)
-        package, policy, store, event, folder, environment, deadline = marshal.loads(warm_process.receive(connection))
-        signal.setitimer(signal.ITIMER_REAL, deadline)  # ends this fork, however it is stuck
-        os.environ.clear()
-        os.environ.update(environment)
-        os.chdir(folder)
-        connection.sendall(marshal.dumps(import_module(f"{package}.hook").answer(policy, store, event)))
-        connection.close()
-    finally:
-        os._exit(0)
+class _Workers:
+    """Each is known by a channel to it, and exits when that is closed."""
+
+    def __init__(self, listener: socket.socket, lock: int) -> None:
+        self._listener, self._lock = listener, lock
+        self._free: dict[socket.socket, float] = {}
+        """Since when, with the latest last."""
+        self._selector = selectors.PollSelector()  # a fork would share the other kinds' state
+        self._selector.register(listener, selectors.EVENT_READ, listener)
+
+    def _fork(self) -> socket.socket:
+        ours, theirs = socket.socketpair()
+        self._selector.register(ours, selectors.EVENT_READ, ours)
+        if os.fork() == 0:
+            try:
+                for key in self._selector.get_map().values():
+                    key.data.close()
+                os.close(self._lock)
+                warm_worker.work(theirs)
+            finally:
+                os._exit(0)
+        theirs.close()
+        return ours
+
+    def _drop(self, channel: socket.socket) -> None:
+        self._free.pop(channel, None)
+        self._selector.unregister(channel)
+        channel.close()
+
+    def _hear(self, channel: socket.socket) -> None:
+        with suppress(OSError):
+            if channel.recv(1) == warm_worker.FREE:
+                self._free[channel] = time.monotonic()
+                return
+        self._drop(channel)
+
+    def _hand_over(self) -> None:
+        # Forked first, or the worker would hold a copy of this connection, and its caller wait for ever.
+        channel = self._free.popitem()[0] if self._free else self._fork()
+        # If the worker has just died, the caller finds the connection closed, and does the work by itself.
+        with self._listener.accept()[0] as connection, suppress(BrokenPipeError, ConnectionResetError):
+            socket.send_fds(channel, [warm_process.READY], [connection.fileno()])
+
+    def serve(self, seconds: float) -> bool:
+        """Hands over the next event. False if none comes in this time."""
+        for channel, since in list(self._free.items())[:-1]:
+            if time.monotonic() - since > _SPARE_FOR:
+                self._drop(channel)
+        while ready := [key.data for key, _ in self._selector.select(seconds)]:
+            for channel in ready:
+                if channel is not self._listener:
+                    self._hear(channel)
+            if self._listener in ready:
+                self._hand_over()
+                return True
+        return False
 
 
 def _serve(listener: socket.socket, lock: int, path: str, idle: float) -> None:
@@ -40,20 +80,13 @@ def _serve(listener: socket.socket, lock: int, path: str, idle: float) -> None:
         import_module(module)
     gc.freeze()  # or each fork would copy the pages that the collector looks at
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    listener.settimeout(min(idle, _LOOK_EVERY))
-    used, wanted = time.monotonic(), warm_process.address() == path
+    listener.settimeout(_LOOK_EVERY)
+    workers, used, wanted = _Workers(listener, lock), time.monotonic(), warm_process.address() == path
     while wanted:
-        try:
-            connection, _ = listener.accept()
-        except TimeoutError:
+        if workers.serve(min(idle, _LOOK_EVERY)):
+            used = time.monotonic()
+        else:
             wanted = time.monotonic() - used < idle and os.path.exists(path) and warm_process.address() == path
-            continue
-        with connection:
-            if os.fork() == 0:
-                listener.close()
-                os.close(lock)
-                _answer(connection)
-        used = time.monotonic()
 
 
 def main(idle: float) -> None:
