@@ -67,7 +67,8 @@ SHELLS = "bash -c %s|sh -c %s|bash -lc %s|bash -e -c %s|bash -o pipefail -c %s a
 HIDING_FLAGS = {"--har", "--recur", "--tag", "--silent"}
 HIDING_PREFIXES = "exec|setsid|watch|flock /tmp/l|busybox|command -p|env -v|xargs -a f|sudo -i|npx|npm exec --"
 HIDING_SHELLS = """eval %s|trap %s EXIT|echo %s ¦ sh|bash <<< %s|bash -s <<< %s|source <(echo %s)|. /dev/stdin <<< %s|\
-bash -ic %s|bash -c -x %s|env -S %s|echo %s ¦ xargs -0 sh -c|git -c alias.a=!%s a|git rebase -x %s|git bisect run sh -c %s|\
+bash -ic %s|bash -c -x %s|env -S %s|echo %s ¦ xargs -0 sh -c|git -c alias.a=!%s a|git rebase -x %s|\
+git bisect run sh -c %s|\
 git submodule foreach %s|GIT_PAGER=%s git log|GIT_SSH_COMMAND=%s git fetch|npx -c %s|tar -xf a --to-command %s|\
 git difftool -x %s|git grep -O%s a|git fetch --upload-pack %s .|git filter-branch --tree-filter %s"""
 
