@@ -22,6 +22,7 @@ from sayso.core.text.values import canonical
 
 
 def new_handle() -> Handle:
+    """96 random bits, so that outside text cannot name one that it was not given."""
     return Handle(handles.PREFIX + token_hex(handles.DIGITS // 2))
 
 

@@ -62,7 +62,10 @@ def prepare() -> None:
 
 
 class _Store:
-    """Empty until the first login, so that a gateway which needs none makes no file."""
+    """Empty until the first login, so that a gateway which needs none makes no file.
+
+    Every gateway of the user's opens the same one, so those that run at once share one renewal of a token.
+    """
 
     def _opened(self) -> FileOAuthStore | None:
         try:
