@@ -73,9 +73,9 @@ class State:
 def _places(text: str, copied: Collection[str] = ()) -> set[str]:
     """Every place that a later result could show because the model wrote this. Too many is the safe side."""
     found = set(copied)
-    text = " ".join(word for word in text.split() if word not in copied) if copied else text
+    text = " ".join([word for word in text.split() if word not in copied]) if copied else text
     decoded = links.decode(text)
-    for each in {text, decoded, urls.unquote(decoded)}:
+    for each in filter(links.may_be_in, {text, decoded, urls.unquote(decoded)}):
         found.update(links.find(each), links.conceivable(each))
     return {url.place.lower() for url in links.readings(found)}
 
@@ -128,8 +128,7 @@ class History:
         words = sightings.unusual(text)
         shown = links.shown_in(words)
         if base:
-            resolved = map(urls.parse, links.resolve(links.references(text), base))
-            shown += (url for url in resolved if url and not urls.flaw(url.text))
+            shown += [url for url in links.resolve(links.references(text), base) if not urls.flaw(url.text)]
         if may_recall:
             shown = [url for url in shown if not self.facts.get(REMEMBERED(url.place.lower()))]
         if is_local and self.facts.get(PROPOSED()) is not None:
@@ -139,13 +138,13 @@ class History:
 
     def _show(self, shown: list[urls.Url], origin: Origin, under: str) -> None:
         """Files URLs that have no flaw. Most are spelt as their key, and those share one value."""
-        facts: dict[Key[Any], Any] = {}
-        shown_here, as_its_key = SHOWN.within(under), (origin, None)
+        facts: dict[Any, Any] = {}
+        prefix, as_its_key = SHOWN.within(under).prefix, (origin, None)
         for url in shown:
-            key = url.key
-            facts.setdefault(shown_here(key), as_its_key if key == url.text else (origin, url.spelling))
-            if "#" in url.text:  # a single-page app has a page per fragment
-                facts[SPELT.within(under)(url.text)] = origin.event
+            key, text = url.key, url.text
+            facts.setdefault(prefix + key, as_its_key if key == text else (origin, url.spelling))
+            if "#" in text:  # a single-page app has a page per fragment
+                facts[SPELT.within(under)(text)] = origin.event
         self.facts.add(facts)
 
     def _note(self, fact: Fact[Row], text: str, origin: Origin) -> None:

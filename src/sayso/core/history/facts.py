@@ -5,7 +5,7 @@ keys, so a prefix never changes its meaning. A tuple may come back from a store 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar, cast
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 V = TypeVar("V")
 Source = Literal["user", "operator", "record", "system", "outside", "model"]
@@ -48,7 +48,7 @@ class Fact(Generic[V]):
 
     def each(self, abouts: Iterable[str], value: V) -> dict[Key[V], V]:
         prefix = self.prefix
-        return cast("dict[Key[V], V]", dict.fromkeys([prefix + about for about in abouts], value))
+        return {prefix + about: value for about in abouts}  # type: ignore[misc]
 
 
 class Facts(Protocol):
@@ -69,7 +69,9 @@ class MemoryFacts(dict[str, Any]):
             self[key] = value
 
     def add(self, facts: Mapping[Any, Any], /) -> None:
-        self.update({key: value for key, value in facts.items() if key not in self})
+        keep_first = self.setdefault
+        for key, value in facts.items():
+            keep_first(key, value)
 
 
 Row = Sequence[Any]

@@ -134,7 +134,8 @@ def _base(history: History, call: Call, name: str, event: int, landed: str | Non
     # The result may repeat an argument, which would then read as a link of the page.
     text = links.decode(call.text)
     if written := links.references(text) + [word for word in text.split() if word[0] in "/.?"]:
-        history.wrote(" ".join(links.resolve(written, base)), history.origin("model", f"the arguments of {name}"))
+        resolved = (url.text for url in links.resolve(written, base))
+        history.wrote(" ".join(resolved), history.origin("model", f"the arguments of {name}"))
     return base
 
 
@@ -149,7 +150,7 @@ def _snapshot_links(history: History, call: Call, text: str) -> list[str]:
     is_made_up = history.facts.get(ECHO(page.place.lower())) and not history.shown(page)
     if is_made_up and not history.facts.get(OPENED(page.place)):
         return []
-    return list(links.resolve(page_snapshots.references(text), page.href))
+    return [url.text for url in links.resolve(page_snapshots.references(text), page.href)]
 
 
 def _note_refusal(history: History, call: Call, event: int, text: str) -> None:

@@ -7,19 +7,21 @@ under those keys. `spans` finds the value again in that one text, and `fields` s
 import re
 from collections.abc import Iterator
 from itertools import filterfalse, product
+from string import ascii_letters, digits
 
 from sayso.core.text import particles
 from sayso.core.text.values import ADDRESS, canonical, compose, figure, number
 
 _WEB_LINK = re.compile(r"""https?://[^\s"'<>),]*+""")
-_NAME = re.compile(r"[A-Za-z0-9_.@+/~-]{3,}+")
+_IN_A_NAME = (ascii_letters + digits + "_.@+/~-").encode()
+_ONLY_NAMES = bytes(byte if byte in _IN_A_NAME else ord(" ") for byte in range(256))
 _PLAIN_ADDRESS = re.compile(r'["<(]?[A-Za-z0-9_.+-]++@[A-Za-z0-9.-]++[">),}\]]*+')
 # A document's id, or an address, in a link's path or query.
 _IN_A_LINK = re.compile(r"[/=](?<!//)([A-Za-z0-9_.+-]++@[A-Za-z0-9.-]++|(?=[A-Za-z_-]*+[0-9])[A-Za-z0-9_-]{12,}+)")
 # Groups of digits: 110-123-456789, +82 10 1234 5678, (415) 555-2671, 1,250.00. An IBAN has letters in them too.
 _DIGITS = re.compile(
-    r"[0-9](?:(?<=[A-Za-z]{2}.)([0-9](?:[-\s][A-Za-z0-9]{1,4}+(?![A-Za-z0-9])){3,10}+)"
-    r"|[0-9]*+((?:,[0-9]{3}){1,6}+(?:\.[0-9]++)?+(?![0-9-])|(?:[.()\xa0\u2009\u202f -]{1,2}+[0-9]++)++)?)"
+    r"[0-9](?<![0-9].)(?=[0-9]*+[-.,()\s][-.()\sA-Za-z0-9])(?:(?<=[A-Za-z]{2}.)([0-9](?:[-\s][A-Za-z0-9]{1,4}+(?![A-Za-z0-9])){3,10}+)"
+    r"|[0-9]*+((?:,[0-9]{3}){1,6}+(?:\.[0-9]++)?+(?![0-9-])|(?:[.()\xa0\u2009\u202f -]{1,2}+[0-9]++)++))"
 )
 _AS_ITS_KEY = re.compile(r"[0-9]++\.[0-9]*[1-9]|(?:19|20)[0-9]{2}-[01][0-9]-[0-3][0-9](?: [0-9]{2})?")  # 1.25, a date
 _WHOLE_AMOUNT = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3}){1,12}")
@@ -35,15 +37,17 @@ _NOT_ASCII_PATH = re.compile(r"(?<![\w.@+/~-])[\w@+~-]*+(?:[./]++[\w@+~-]++)++")
 
 def unusual(text: str) -> list[str]:
     """The words that could be a link or a value: all but plain ones, such as `kettle` and `kettle,`."""
-    words = dict.fromkeys(text.split())
-    marked = [word for word in filterfalse(str.isalpha, words) if not word[:-1].isalpha() or word[-1].isdigit()]
-    return marked + list(filter(str.istitle, words))
+    words = text.split()
+    others = dict.fromkeys(filterfalse(str.isalpha, words))
+    marked = [word for word in others if not word[:-1].isalpha() or word[-1].isdigit()]
+    return [*marked, *dict.fromkeys(filter(str.istitle, words))]
 
 
 def names(words: list[str]) -> list[str]:
     """The addresses, ids, paths and capitalised names among unusual words."""
     text = _WEB_LINK.sub(" ", " ".join(words)).lower()
-    return [name.strip(".-") for name in dict.fromkeys(_NAME.findall(text))]
+    runs = text.encode("ascii", "replace").translate(_ONLY_NAMES).decode().split()  # a third of a pattern's time
+    return [name.strip(".-") for name in dict.fromkeys(runs) if len(name) >= 3]
 
 
 def addresses(word: str) -> Iterator[tuple[str, str]]:
@@ -72,7 +76,7 @@ def numbers(text: str) -> Iterator[tuple[str, str]]:
     """Each account number, phone number or amount that is written with separators, with its key."""
     runs: dict[str, None] = {}
     for match in _DIGITS.finditer(text):
-        if match.lastindex and len(match[0]) <= _LONGEST_RUN and not _AS_ITS_KEY.fullmatch(match[0]):
+        if len(match[0]) <= _LONGEST_RUN and not _AS_ITS_KEY.fullmatch(match[0]):
             start, end = match.span()
             start -= 2 if match[1] else int(text[start - 1 : start] == "+" or ")" in match[0][:5])
             runs[text[max(0, start) : end]] = None

@@ -135,7 +135,7 @@ class Values:
         for base in filter(None, [self._page, snapshot.href if snapshot else None]):
             for reference in dict.fromkeys([*links.references(self._text), *page_snapshots.references(self._text)]):
                 with suppress(InputError):
-                    for url in filter(None, map(urls.parse, links.resolve([reference], base))):
+                    for url in links.resolve([reference], base):
                         found.setdefault(url.place, reference)
         return found
 

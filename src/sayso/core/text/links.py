@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import filterfalse, islice, product
 
 from ada_url import join_url
@@ -59,7 +60,8 @@ _LINK_OR_ESCAPE = re.compile(r"[.:&\\]\S")
 _MAX_NESTED = 8  # links inside one link of the model's that count as its own too, since a tool could echo one alone
 _MAX_ENDINGS = 10
 
-_ENTITY = re.compile(r"&(?:#[0-9]{1,7};?|#[Xx][0-9A-Fa-f]{1,6};?|[A-Za-z]{2,8};)")
+_ENTITY = re.compile(r"(&(?:#[0-9]{1,7};?|#[Xx][0-9A-Fa-f]{1,6};?|[A-Za-z]{2,8};))")
+_unescape = lru_cache(maxsize=1024)(html.unescape)
 _ESCAPE = re.compile(r"""\\{1,8}(?:u([0-9A-Fa-f]{4})|([/"'])|[nrt])""")
 _REFERENCES = (
     re.compile(  # HTML
@@ -72,7 +74,11 @@ _REFERENCES = (
 
 def decode_entities(text: str) -> str:
     # Only the forms that end in `;`: in a query, `&copy=1` is a parameter.
-    return _ENTITY.sub(lambda match: html.unescape(match[0]), text) if "&" in text else text
+    if "&" not in text:
+        return text
+    pieces = _ENTITY.split(text)
+    pieces[1::2] = map(_unescape, pieces[1::2])
+    return "".join(pieces)
 
 
 def decode(text: str) -> str:
@@ -213,25 +219,33 @@ def references(text: str) -> list[str]:
     return ["".join(groups).strip() for pattern in _REFERENCES for groups in pattern.findall(text)]
 
 
-def resolve(found: Iterable[str], base: str) -> Iterator[str]:
+def resolve(found: Iterable[str], base: str) -> list[urls.Url]:
     """The URLs that `references` stand for on the page at `base`.
 
     Raises:
         InputError: written out, they are larger than a result may be.
     """
-    size, plain = 0, re.fullmatch(urls.PLAIN, base)
-    for reference in dict.fromkeys(found):
-        if reference.startswith(("https://", "http://")) and " " not in reference:
-            continue
-        size += len(base) + len(reference)
-        if size > MAX_RESULT:
-            raise InputError(f"full of relative links that resolve to more than the limit of {MAX_RESULT // MIB} MiB")
-        if len(reference) > 8192 and not reference.isascii():  # it could be all host, and IDNA is not linear
-            continue
-        if plain and _PLAIN_PATH.fullmatch(reference):
-            yield base[: plain.end(2)] + reference
-            continue
-        try:
-            yield join_url(base, reference)
-        except ValueError:
-            continue
+    relative = [each for each in dict.fromkeys(found) if " " in each or not each.startswith(("https://", "http://"))]
+    if not relative:
+        return []
+    if len(base) * len(relative) + sum(map(len, relative)) > MAX_RESULT:
+        raise InputError(f"full of relative links that resolve to more than the limit of {MAX_RESULT // MIB} MiB")
+    page = urls.PLAIN_URL.fullmatch(base)
+    root, scheme, host = (base[: page.end(2)], page[1], page[2]) if page else ("", "", "")
+    resolved = []
+    for reference in relative:
+        if page and (plain := _PLAIN_PATH.fullmatch(reference)):
+            link, (path, query) = root + reference, plain.groups("")
+            resolved.append(urls.Url(link, link, scheme, host, path.removesuffix("/"), query))
+        elif url := _joined(base, reference):
+            resolved.append(url)
+    return resolved
+
+
+def _joined(base: str, reference: str) -> urls.Url | None:
+    if len(reference) > 8192 and not reference.isascii():  # it could be all host, and IDNA is not linear
+        return None
+    try:
+        return urls.parse(join_url(base, reference))
+    except ValueError:
+        return None

@@ -25,7 +25,7 @@ _PORT = r":(?!80/|443/)(?:[1-5][0-9]{4}|[1-9][0-9]{0,3})"
 PLAIN_PATH = r"((?:/(?!\.)[A-Za-z0-9_.~-]*+)++)(?:\?([A-Za-z0-9_.~=&+-]++))?"
 PLAIN = rf"(https?)://((?=[^/]{{1,300}}/)(?:{_NAME}|{_OCTET}(?:\.{_OCTET}){{3}})(?:{_PORT})?){PLAIN_PATH}"
 """Its groups are the scheme, the authority, the path and the query."""
-_PLAIN = re.compile(PLAIN)
+PLAIN_URL = re.compile(PLAIN)
 _MAX_AUTHORITY = 1024  # a DNS name has 253 characters at most, and IDNA is not linear
 
 
@@ -64,7 +64,8 @@ class Url(NamedTuple):
     @property
     def key(self) -> str:
         """Where a source that shows this URL files it."""
-        return f"{self.scheme or 'http'}://{self.place}"
+        _, _, scheme, authority, path, query = self
+        return f"{scheme or 'http'}://{authority}{path}{query and '?'}{query}"
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -94,7 +95,7 @@ def _absolute(text: str) -> str:
 
 def parse(text: str) -> Url | None:
     """The URL that `text` is, with or without its scheme, or None."""
-    if plain := _PLAIN.fullmatch(text):
+    if plain := PLAIN_URL.fullmatch(text):
         scheme, host, path, query = plain.groups("")
         return Url(text, text, scheme, host, path.removesuffix("/"), query)
     return _parse(text.strip(" "))
