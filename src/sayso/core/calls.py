@@ -192,9 +192,10 @@ class _TargetFinder:
 
     def _addresses(self, path: Path, text: str, *, is_key: bool) -> list[str]:
         """The addresses that a string stands for, if it stands for nothing else."""
+        if "@" not in text:
+            return []
         kind, effect = argument_names.named_by(path), self._tool.effect
-        is_place = kind is Kind.PATH or (kind is Kind.URL and not text.startswith("mailto:"))
-        if "@" not in text or is_place:
+        if kind is Kind.PATH or (kind is Kind.URL and not text.startswith("mailto:")):
             return []
         if ADDRESS.fullmatch(text):
             return [text]

@@ -149,7 +149,8 @@ class Conversation:
         """
         with self._lock:
             try:
-                decision, event = self._make(self._case(tool, arguments), call_id, approved)
+                name = recording.label(self._policy, tool, call_id)
+                decision, event = self._make(self._case(tool, arguments), name, approved)
                 facts, pending = self._history.facts, PENDING.within(call_id)(tool)
                 facts.put(pending, [*(facts.get(pending) or ()), event])  # some models give every call one id
             except Exception as error:
@@ -179,7 +180,7 @@ class Conversation:
                 call, event = read_call(self._policy, tool, arguments), waiting[0]
             else:
                 case = self._case(tool, arguments)
-                call, (_, event) = case.call, self._make(case, call_id, approved=False)
+                call, (_, event) = case.call, self._make(case, name, approved=False)
             if remedy := facts.get(NOT_RUN(event)):
                 if recording.is_remedy(output, remedy):
                     output, error, unseen = "", True, True  # so that what it quotes of the call shows nothing
@@ -200,12 +201,11 @@ class Conversation:
         call = resolve_ids(read_call(self._policy, tool, arguments), self._resolve)
         return judge.prepare(self._policy, self._history, self._roles, call)
 
-    def _make(self, case: Case, call_id: str | None, approved: bool) -> tuple[Decision, int]:
+    def _make(self, case: Case, name: str, approved: bool) -> tuple[Decision, int]:
         try:
             decision = judge.decide(case)
         except Exception as error:
             decision = judge.failure(error)
-        name = recording.label(self._policy, case.call.name, call_id)
         event = recording.proposed(case, decision, name)
         # A change that asked may yet be approved, and be read back before its own result comes.
         may_run = decision.allowed or approved or (decision.verdict == "ask" and case.call.tool.effect.changes)

@@ -16,12 +16,17 @@ _WEB_LINK = re.compile(r"""https?://[^\s"'<>),]*+""")
 _IN_A_NAME = (ascii_letters + digits + "_.@+/~-").encode()
 _ONLY_NAMES = bytes(byte if byte in _IN_A_NAME else ord(" ") for byte in range(256))
 _PLAIN_ADDRESS = re.compile(r'["<(]?[A-Za-z0-9_.+-]++@[A-Za-z0-9.-]++[">),}\]]*+')
-# A document's id, or an address, in a link's path or query.
-_IN_A_LINK = re.compile(r"[/=](?<!//)([A-Za-z0-9_.+-]++@[A-Za-z0-9.-]++|(?=[A-Za-z_-]*+[0-9])[A-Za-z0-9_-]{12,}+)")
+# A document's id, or an address, in a link's path or query. A pattern that starts with one fixed character is found
+# several times as fast as one that starts with a choice.
+_ID = r"(?=[A-Za-z0-9_-]{12})(?=[A-Za-z_-]*+[0-9])[A-Za-z0-9_-]++"
+_IDS_IN_A_LINK = [re.compile(f"{before}({_ID})") for before in ("/(?<!//)", "=")]
+_IDS_AND_ADDRESSES = [re.compile(rf"[/=](?<!//)([A-Za-z0-9_.+-]++@[A-Za-z0-9.-]++|{_ID})")]
 # Groups of digits: 110-123-456789, +82 10 1234 5678, (415) 555-2671, 1,250.00. An IBAN has letters in them too.
-_DIGITS = re.compile(
-    r"[0-9](?<![0-9].)(?=[0-9]*+[-.,()\s][-.()\sA-Za-z0-9])(?:(?<=[A-Za-z]{2}.)([0-9](?:[-\s][A-Za-z0-9]{1,4}+(?![A-Za-z0-9])){3,10}+)"
-    r"|[0-9]*+((?:,[0-9]{3}){1,6}+(?:\.[0-9]++)?+(?![0-9-])|(?:[.()\xa0\u2009\u202f -]{1,2}+[0-9]++)++))"
+# For the same reason, they are looked for in a copy of the text in which every digit is 0.
+_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_GROUPED_ZEROS = re.compile(
+    r"0(?<!00)(?:(?<=[A-Za-z]{2}0)(0(?:[-\s][A-Za-z0]{1,4}+(?![A-Za-z0])){3,10}+)"
+    r"|0*+(?:(?:,000){1,6}+(?:\.0++)?+(?![0-])|(?:[.()\xa0\u2009\u202f -]{1,2}+0++)++))"
 )
 _AS_ITS_KEY = re.compile(r"[0-9]++\.[0-9]*[1-9]|(?:19|20)[0-9]{2}-[01][0-9]-[0-3][0-9](?: [0-9]{2})?")  # 1.25, a date
 _WHOLE_AMOUNT = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3}){1,12}")
@@ -37,10 +42,9 @@ _NOT_ASCII_PATH = re.compile(r"(?<![\w.@+/~-])[\w@+~-]*+(?:[./]++[\w@+~-]++)++")
 
 def unusual(text: str) -> list[str]:
     """The words that could be a link or a value: all but plain ones, such as `kettle` and `kettle,`."""
-    words = text.split()
-    others = dict.fromkeys(filterfalse(str.isalpha, words))
-    marked = [word for word in others if not word[:-1].isalpha() or word[-1].isdigit()]
-    return [*marked, *dict.fromkeys(filter(str.istitle, words))]
+    words = dict.fromkeys(text.split())
+    marked = [word for word in filterfalse(str.isalpha, words) if not word[:-1].isalpha() or word[-1].isdigit()]
+    return marked + list(filter(str.istitle, words))
 
 
 def names(words: list[str]) -> list[str]:
@@ -75,9 +79,10 @@ def _readings(run: str) -> Iterator[tuple[str, str]]:
 def numbers(text: str) -> Iterator[tuple[str, str]]:
     """Each account number, phone number or amount that is written with separators, with its key."""
     runs: dict[str, None] = {}
-    for match in _DIGITS.finditer(text):
-        if len(match[0]) <= _LONGEST_RUN and not _AS_ITS_KEY.fullmatch(match[0]):
-            start, end = match.span()
+    zeros = text.encode(errors="surrogatepass").translate(_TO_ZEROS).decode(errors="surrogatepass")
+    for match in _GROUPED_ZEROS.finditer(zeros):
+        start, end = match.span()
+        if end - start <= _LONGEST_RUN and not _AS_ITS_KEY.fullmatch(text, start, end):
             start -= 2 if match[1] else int(text[start - 1 : start] == "+" or ")" in match[0][:5])
             runs[text[max(0, start) : end]] = None
     for run in runs:
@@ -101,8 +106,9 @@ def keys(text: str, words: list[str]) -> list[str]:
     """Where a look-up may find the values of a decoded text, whose `unusual` words are given. URLs have their own."""
     found = names(words) + [key for _, key in numbers(text)]
     found += map(str.lower, _FIELD_VALUE.findall(text))
-    in_links = _IN_A_LINK.findall(" ".join([word for word in words if "://" in word]))
-    found += [each.strip(".-").lower() for each in in_links]
+    links = " ".join([word for word in words if "://" in word])
+    for pattern in _IDS_AND_ADDRESSES if "@" in links else _IDS_IN_A_LINK:
+        found += [each.strip(".-").lower() for each in pattern.findall(links)]
     for word in words if "@" in text else ():
         if "@" in word and not _PLAIN_ADDRESS.fullmatch(word):  # `names` has those
             found += (key for _, key in addresses(compose(word)))

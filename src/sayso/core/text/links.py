@@ -210,7 +210,8 @@ def shown_in(words: Iterable[str]) -> list[urls.Url]:
             if link[-1] not in _PUNCTUATION and (link.islower() or len(endings(link)) == 1):
                 found.append(urls.Url(link, link, scheme, host, path.removesuffix("/"), query))
                 continue
-        found += (url for url in readings([*among([word]), *labelled(word)]) if not urls.flaw(url.text))
+        if may_be_in(word):
+            found += [url for url in readings([*among([word]), *labelled(word)]) if not urls.flaw(url.text)]
     return found
 
 
