@@ -1,17 +1,18 @@
 import json
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import event
+from sqlalchemy import event, select
 
 from sayso import Broker, Refused, StoreError, ToolExecutionError
 from sayso.broker import ledger
 from sayso.broker.audit import audit
-from sayso.broker.store import Store, migrations, tables
+from sayso.broker.store import Store, migrations, pipeline, tables
 
 ANA = {"to": "ana@partner.example"}
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/decisions.jsonl").read_bytes().splitlines()]
@@ -95,6 +96,70 @@ def test_nothing_is_dispatched_when_the_store_is_full(guard, tmp_path, tool):
     assert (refused.value.decision.verdict, tool.calls) == ("deny", [])
 
 
+@pytest.fixture
+def on_postgresql(postgres_server):
+    store = Store(postgres_server.new_schema())
+    yield store
+    store.close()
+
+
+def settings(store):
+    with store.transaction(write=False) as transaction:
+        return dict(transaction.rows(select(tables.settings)))
+
+
+@pytest.mark.parametrize("fault", ["SELECT 1 / 0", "SELECT * FROM missing"])
+def test_a_postgresql_transaction_that_goes_on_after_an_error_does_not_seem_to_commit(on_postgresql, fault):
+    def go_on():
+        with on_postgresql.transaction() as transaction:
+            transaction.insert(tables.settings, [{"name": "before", "value": ""}])
+            failed = transaction.execute(fault)
+            transaction.audit("note", "", {})
+            transaction.execute("SELECT 2")
+            with suppress(Exception):
+                failed.fetchall()
+
+    with pytest.raises(StoreError, match=r"division by zero|does not exist"):
+        go_on()
+    assert (settings(on_postgresql), audit.verify(on_postgresql).entries) == ({}, 0)
+    with on_postgresql.transaction() as transaction:  # the server had skipped it, and so never prepared it
+        assert transaction.execute("SELECT 2").fetchall() == [(2,)]
+
+
+def test_a_postgresql_connection_that_was_interrupted_gives_nobody_its_late_answer(on_postgresql, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(pipeline._Wire, "_receive", interrupt)
+        with pytest.raises(KeyboardInterrupt), on_postgresql.transaction() as transaction:
+            transaction.execute("SELECT 'late', 'answer'").fetchall()
+    assert settings(on_postgresql) == {}
+
+
+def test_postgresql_takes_and_gives_more_at_once_than_a_socket_holds(on_postgresql):
+    text = "한" * 1_000_000
+    with on_postgresql.transaction(write=False) as transaction:
+        answers = [transaction.execute("SELECT %(text)s::TEXT, '%%'", {"text": text}) for _ in range(4)]
+        assert [answer.fetchall() for answer in answers] == [[(text, "%")]] * 4
+
+
+def test_postgresql_keeps_only_so_many_prepared_statements(on_postgresql, monkeypatch):
+    monkeypatch.setattr(pipeline, "_MOST_PREPARED", 5)
+    with on_postgresql.transaction(write=False) as transaction:
+        for number in [*range(20), *range(20)]:
+            assert transaction.execute(f"SELECT {number}").fetchall() == [(number,)]
+        assert transaction.execute("SELECT count(*) < 8 FROM pg_prepared_statements").fetchall() == [(True,)]
+
+
+def test_the_chain_is_the_same_whichever_database_hashes_it(stored):
+    with stored.transaction() as transaction:
+        for conversation in ("", 'a "quoted" \\ 대화 🙂 %s $1'):
+            transaction.audit("note", conversation, {"text": conversation + "\0\ud800"})
+    verified = audit.verify(stored)
+    assert (verified.entries, verified.problem) == (2, None)
+
+
 def test_either_end_of_a_postgresql_connection_soon_notices_that_the_other_has_vanished(postgres_server):
     store = Store(postgres_server.new_schema() + "&keepalives_count=2")
     with store.transaction(write=False) as transaction:
@@ -105,7 +170,8 @@ def test_either_end_of_a_postgresql_connection_soon_notices_that_the_other_has_v
             "tcp_keepalives_count": "3",
             "tcp_user_timeout": "25000",
         }
-        client = server.connection.info.get_parameters()
+    with store.engine.connect() as connection:
+        client = connection.connection.driver_connection.info.get_parameters()
     store.close()
     assert [client[name] for name in ("keepalives_idle", "keepalives_count", "tcp_user_timeout")] == [
         "10",

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
@@ -21,6 +22,7 @@ from sayso.core.decision import Decision
 from sayso.core.history import recording, without_messages
 from sayso.core.history.facts import APPROVALS, AWAITED, DEFINITION, FAMILIES, RELEASED, SAID, SCHEMA
 from sayso.core.history.handles import Expanded
+from sayso.core.history.user_mentions import site_key
 from sayso.core.policy import Policy
 from sayso.core.proof import Given
 from sayso.core.rules import REUSED_ID
@@ -105,14 +107,22 @@ def _out_of_scope(stored: StoredConversation, request: Request, epoch: int) -> M
     return None if request.call.invalid else resources.foreign(stored, request.call)
 
 
+def _usually_read(call: Call) -> Iterator[str]:
+    """The facts that judging a call reads when the user named its targets."""
+    yield from (SCHEMA(call.name), AWAITED(), FAMILIES(), APPROVALS(ledger.call_digest(call)))
+    for target in call.targets[:5]:
+        yield from map(SAID, target.keys)
+        if target.url:
+            yield SAID(site_key(target.url))
+
+
 def examine(
     stored: StoredConversation, request: Request, epoch: int, malformed: Message | None = None
 ) -> tuple[Case, Decision]:
     """Asks the core, telling it what only the store knows."""
     call, out_of_scope = request.call, _out_of_scope(stored, request, epoch)
-    said = (SAID(key) for each in call.targets[:5] for key in each.keys)
     digest = ledger.call_digest(call)
-    stored.facts.expect([SCHEMA(call.name), AWAITED(), FAMILIES(), APPROVALS(digest), *said])
+    stored.facts.expect(_usually_read(call))
     awaited_results.presume_read(stored)
     earlier = next(iter(twins.unsettled(stored, twins.key(call), digest)), None)
 
@@ -262,6 +272,7 @@ def preview(stored: StoredConversation, request: Request) -> Waiting | Decision 
 def _look_up(stored: StoredConversation, request: Request) -> tuple[str, Entry | None, int]:
     """The call's id in the ledger, what is there under it, and its epoch: a call keeps the one that it began in."""
     ledger.reap(stored)
+    stored.facts.expect(_usually_read(request.call))
     entry = ledger.find(stored, id := ledger.identify(stored, request.call_id))
     return id, entry, min(entry.epoch, request.epoch) if entry else request.epoch
 

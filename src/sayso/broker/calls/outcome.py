@@ -17,7 +17,7 @@ from sayso.core.calls import Call
 from sayso.core.decision import Decision
 from sayso.core.errors import InputError, SaysoError
 from sayso.core.history import recording
-from sayso.core.history.facts import RELEASED, Source
+from sayso.core.history.facts import RELEASED, UNSHOWN, WRITTEN, Source
 from sayso.core.history.handles import Handle
 from sayso.core.policy import Policy
 from sayso.core.text.labelled import Labelled, union
@@ -57,6 +57,9 @@ def record(
     if stored.epoch != request.epoch:
         withheld = _void(dispatch, state)
     else:
+        if call.tool.effect.opens:
+            opened = (key for target in call.targets[:4] if target.url for key in target.url.keys)
+            stored.facts.expect([UNSHOWN(dispatch.event), *map(WRITTEN, opened)])
         note_source(stored, policy, call)
         stored.begin_step()
         outcome |= {"step": stored.next_step(), "source": source(policy, call)} | ({"url": url} if url else {})

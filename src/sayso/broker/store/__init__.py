@@ -12,7 +12,7 @@ from threading import Lock
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Connection, PoolProxiedConnection, inspect, text
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from sayso.broker.errors import MissingStore, StoreError
@@ -93,22 +93,18 @@ class Store:
         with self._explained():
             pooled = self.engine.raw_connection()
             connection = pooled.driver_connection
-            transaction = (
-                YieldingTransaction(pooled, self.engine.dialect, self._secrets, self._file, conversation)
-                if self._file and write and conversation
-                else Transaction(pooled, self.engine.dialect, self._secrets)
-            )
+            transaction = self._new_transaction(pooled, conversation if write else None)
             try:
                 database.set_syncing(pooled, synced)
-                with database.pipeline(connection):
-                    transaction.begin(write=write)
-                    yield transaction
-                    chain.append(transaction)
-                    transaction.execute("COMMIT")
+                transaction.begin(write=write)
+                yield transaction
+                chain.append(transaction)
+                transaction.commit()
             except self._errors as error:
                 if not database.is_broken(connection):
                     raise
-                pooled.invalidate()
+                if pooled.is_valid:
+                    pooled.invalidate()
                 self.engine.dispose()  # the rest of the pool went with it
                 raise Disconnected(Message("error.store-disconnected", store=self.name)) from error
             finally:
@@ -116,6 +112,15 @@ class Store:
                 transaction.close()
         for kind, conversation, data in transaction.entries:
             log.info("%s %s %s", kind, conversation, data)
+
+    def _new_transaction(self, pooled: PoolProxiedConnection, writes_to: str | None) -> Transaction:
+        if not self._file:
+            from sayso.broker.store.pipeline import PipelinedTransaction  # psycopg is in an extra
+
+            return PipelinedTransaction(pooled, self.engine.dialect, self._secrets)
+        if writes_to:
+            return YieldingTransaction(pooled, self.engine.dialect, self._secrets, self._file, writes_to)
+        return Transaction(pooled, self.engine.dialect, self._secrets)
 
     def _migrate(self, connection: Connection, create: bool) -> None:
         found = _revision(connection)
@@ -132,7 +137,7 @@ class Store:
         if found is not None and found not in migrations.revisions():
             raise StoreError(Message("error.newer-store", store=self.name, found=found, known=tables.REVISION))
         migrations.upgrade(connection)
-        transaction.execute("COMMIT")
+        transaction.commit()
 
 
 def _revision(connection: Connection) -> str | None:

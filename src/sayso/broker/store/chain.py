@@ -7,12 +7,23 @@ from typing import NamedTuple
 
 from sqlalchemy import insert, select
 
+from sayso.broker.store import database
 from sayso.broker.store.tables import audit
 from sayso.broker.store.transaction import Transaction
 
 GENESIS = "0" * 64
 _HEAD = select(audit.c.seq, audit.c.hash).order_by(audit.c.seq.desc()).limit(1)
 _APPEND = insert(audit)
+# `link` in SQL. `fields` is the JSON that it hashes, from the entry's time on.
+_APPEND_ON_SERVER = f"""
+INSERT INTO sayso_audit (seq, time, kind, conversation, data, hash)
+SELECT seq, %(time)s::TEXT, %(kind)s::TEXT, %(conversation)s::TEXT, %(data)s::TEXT,
+    encode(sha256(convert_to('[' || to_json(previous)::TEXT || ', ' || seq || ', ' || %(fields)s::TEXT, 'UTF8')), 'hex')
+FROM (
+    SELECT coalesce(max(seq), 0) + 1 AS seq, coalesce(max(hash), '{GENESIS}') AS previous
+    FROM (SELECT seq, hash FROM sayso_audit ORDER BY seq DESC LIMIT 1) AS head
+) AS next
+"""
 _LAST_PRUNING = select(audit.c.data).where(audit.c.kind == "pruned").order_by(audit.c.seq.desc()).limit(1)
 
 
@@ -51,6 +62,20 @@ def append(transaction: Transaction) -> None:
     """The last step of a transaction, so that the one lock which all conversations share is held briefly."""
     if not (entries := transaction.entries[transaction.chained :]):
         return
+    (_append_on_server if transaction.database == "postgresql" else _append_here)(transaction, entries)
+    transaction.chained += len(entries)
+
+
+def _append_on_server(transaction: Transaction, entries: list[tuple[str, str, str]]) -> None:
+    """The lock, the entries and the commit go out together, so nobody holds the lock while the server waits for us."""
+    transaction.execute(database.LOCK_EVERYTHING)
+    time = timestamp()
+    for kind, conversation, data in entries:
+        row = {"time": time, "kind": kind, "conversation": conversation, "data": data}
+        transaction.execute(_APPEND_ON_SERVER, row | {"fields": json.dumps([time, kind, conversation, data])[1:]})
+
+
+def _append_here(transaction: Transaction, entries: list[tuple[str, str, str]]) -> None:
     transaction.lock_everything()
     seq, previous = transaction.first(_HEAD) or (0, GENESIS)
     time, rows = timestamp(), []
@@ -61,4 +86,3 @@ def append(transaction: Transaction) -> None:
             {"seq": seq, "time": time, "kind": kind, "conversation": conversation, "data": data, "hash": previous}
         )
     transaction.write(_APPEND, *rows)
-    transaction.chained += len(rows)

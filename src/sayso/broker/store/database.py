@@ -1,9 +1,9 @@
-"""Opens SQLite or PostgreSQL. All that differs between the two is in this file."""
+"""Opens SQLite or PostgreSQL. What differs between the two is here, but for how a transaction is run."""
 
 import os
 import sqlite3
 import time
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,19 @@ BEGIN = {
     ("postgresql", True): "BEGIN ISOLATION LEVEL READ COMMITTED",
     ("postgresql", False): "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
 }
-LOCK_EVERYTHING = {"postgresql": "SELECT pg_advisory_xact_lock(5927760)"}  # a number that nothing else is likely to use
+LOCK_EVERYTHING = "SELECT pg_advisory_xact_lock(5927760)"  # a number that nothing else is likely to use
+
+
+# Each 16 bytes of `keys` is the key of a row. With a statement or even a parameter for each, a page's links took longer
+# to hand over than to store. PostgreSQL would plan anew for each length, were that not hidden in a subquery.
+ADD_FACTS = {
+    "sqlite": "INSERT INTO sayso_facts (conversation, key, value)"
+    " WITH RECURSIVE starts(at) AS (SELECT 1 UNION ALL SELECT at + 16 FROM starts WHERE at + 16 < length(:keys))"
+    " SELECT :conversation, substr(:keys, at, 16), :value FROM starts WHERE true ON CONFLICT DO NOTHING",
+    "postgresql": "INSERT INTO sayso_facts (conversation, key, value)"
+    " SELECT %(conversation)s::BIGINT, substr(%(keys)s, at, 16), %(value)s::TEXT"
+    " FROM generate_series(1, (SELECT length(%(keys)s)), 16) AS at ON CONFLICT DO NOTHING",
+}
 
 
 def locate(store: str | os.PathLike[str] | None) -> URL:
@@ -71,6 +83,7 @@ def _set_up_sqlite(connection: sqlite3.Connection, _: Any) -> None:
 
 
 def _set_up_postgres(connection: Any, _: Any) -> None:
+    connection.prepare_threshold = None  # with statements of its own, psycopg would drop the pipeline's at a rollback
     connection.execute(f"SET lock_timeout = '{PATIENCE}s'")
     for name, value in (_KEEPALIVES | {"user_timeout": _UNACKNOWLEDGED}).items():
         connection.execute(f"SET tcp_{name} = {value}")
@@ -126,11 +139,6 @@ def scrub(engine: Engine) -> bool:
     except OperationalError:
         return False
     return not is_blocked
-
-
-def pipeline(connection: Any) -> AbstractContextManager[object]:
-    """Sends statements without waiting for each, where there is a server to wait for."""
-    return nullcontext() if isinstance(connection, sqlite3.Connection) else connection.pipeline()
 
 
 def is_broken(connection: Any) -> bool:

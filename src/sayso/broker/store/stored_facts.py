@@ -1,14 +1,15 @@
 """A conversation's index in the store, for the length of one transaction."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from hashlib import blake2b
-from itertools import cycle
+from itertools import cycle, groupby
 from operator import itemgetter
 from typing import Any, cast
 
 from sqlalchemy import bindparam, delete, select
 
+from sayso.broker.store import database
 from sayso.broker.store.tables import facts
 from sayso.broker.store.transaction import Transaction, one_of
 from sayso.core.history.facts import REMEMBERED, Key, V
@@ -16,10 +17,8 @@ from sayso.core.history.facts import REMEMBERED, Key, V
 _OF_THE_USER = 0  # in place of a conversation's number
 _ROW = (facts.c.conversation == bindparam("conversation"), facts.c.key == bindparam("key"))
 _GET = select(facts.c.value).where(*_ROW)
-_TOGETHER = 7
-_GET_SEVERAL = select(facts.c.key, facts.c.value).where(
-    _ROW[0], one_of(facts.c.key, *(bindparam(f"key{n}") for n in range(_TOGETHER)))
-)
+_SLOTS = [f"key{n}" for n in range(10)]
+_GET_SEVERAL = select(facts.c.key, facts.c.value).where(_ROW[0], one_of(facts.c.key, *map(bindparam, _SLOTS)))
 _CHARACTERS_PER_FACT = 8  # a row takes as long to prepare as these do to index
 _DELETE = delete(facts).where(*_ROW)
 
@@ -30,11 +29,13 @@ def fingerprint(text: str) -> bytes:
 
 
 class StoredFacts:
-    """Reads one row at a time, and writes in one batch at `flush`."""
+    """Reads a row when it is asked for or expected, and writes in one batch at `flush`."""
 
     def __init__(self, transaction: Transaction, conversation: int, user: str) -> None:
         self._transaction, self._conversation, self._user = transaction, conversation, user
         self._read: dict[str, Any] = {}
+        self._expected: dict[bytes, str] = {}
+        self._fetch_expected: Callable[[], list[Any]] = list
         self._put: dict[str, Any] = {}
         self._added: dict[str, Any] = {}
 
@@ -63,17 +64,30 @@ class StoredFacts:
             return {"conversation": _OF_THE_USER, "key": fingerprint(f"{self._user}\0{key}")}
         return {"conversation": self._conversation, "key": fingerprint(key)}
 
-    def expect(self, keys: list[str]) -> None:
-        """Reads in one query the first few keys that are about to be asked for. It changes only the speed."""
-        wanted = {fingerprint(key): key for key in keys[:_TOGETHER]}
-        slots = {f"key{n}": digest for n, digest in zip(range(_TOGETHER), cycle(wanted))}
-        self._read |= dict.fromkeys(wanted.values())
-        for digest, stored in self._transaction.rows(_GET_SEVERAL, conversation=self._conversation, **slots):
-            self._read[wanted[digest]] = json.loads(stored)
+    def expect(self, keys: Iterable[str]) -> None:
+        """Asks in one query for the first few of the conversation's keys that are about to be read.
+
+        It changes only the speed. SQLite finds one row as fast as that, with no server to wait for.
+        """
+        if self._transaction.database == "sqlite":
+            return
+        self._take_expected()
+        unread = [key for key in keys if key not in self._read and not key.startswith(REMEMBERED.prefix)]
+        if unread:
+            self._expected = {fingerprint(key): key for key in unread[: len(_SLOTS)]}
+            slots = dict(zip(_SLOTS, cycle(self._expected)))
+            self._fetch_expected = self._transaction.ask(_GET_SEVERAL, conversation=self._conversation, **slots)
+
+    def _take_expected(self) -> None:
+        if self._expected:
+            found = {self._expected[digest]: json.loads(stored) for digest, stored in self._fetch_expected()}
+            self._read |= dict.fromkeys(self._expected.values()) | found
+            self._expected = {}
 
     def get(self, key: Key[V], /) -> V | None:
         if key in self._put:
             return cast("V | None", self._put[key])
+        self._take_expected()
         if key not in self._read:
             stored = self._transaction.value(_GET, **self._row(key))
             self._read[key] = None if stored is None else json.loads(stored)
@@ -90,23 +104,41 @@ class StoredFacts:
             elif self._put[key] is None:
                 self._put[key] = value
 
-    def _rows(self, values: dict[str, Any]) -> list[dict[str, Any]]:
-        # Most keys of an event share one value, so it is encoded once.
-        dump = self._transaction.dump
-        encoded = {identity: dump(value) for identity, value in {id(v): v for v in values.values()}.items()}
-        rows = []
-        for key, value in values.items():
-            if value is not None:
-                rows.append(row := self._row(key))
-                is_users_mark = row["conversation"] == _OF_THE_USER and value is True
-                row["value"] = self._users_mark if is_users_mark else encoded[id(value)]
+    def _dump(self, conversation: int, value: Any) -> str:
+        return self._users_mark if conversation == _OF_THE_USER and value is True else self._transaction.dump(value)
+
+    def _added_rows(self) -> Iterator[dict[str, Any]]:
+        """Most keys of an event share one value, so there is a row for each value, with all its keys."""
+        values = {id(value): value for value in self._added.values() if value is not None}
+        own: dict[int, list[bytes]] = {identity: [] for identity in values}
+        of_the_user = []
+        for key, value in self._added.items():
+            if value is None:
+                continue
+            if key.startswith(REMEMBERED.prefix):
+                of_the_user.append((self._row(key)["key"], value))
+            else:
+                own[id(value)].append(fingerprint(key))
+        for identity, keys in own.items():
+            if keys:
+                yield self._many(self._conversation, sorted(keys), values[identity])
         # In one order, so that two conversations of a user cannot deadlock on the rows that they share.
-        return sorted(rows, key=itemgetter("key"))
+        for value, run in groupby(sorted(of_the_user, key=itemgetter(0)), itemgetter(1)):
+            yield self._many(_OF_THE_USER, [key for key, _ in run], value)
+
+    def _many(self, conversation: int, keys: list[bytes], value: Any) -> dict[str, Any]:
+        return {"conversation": conversation, "keys": b"".join(keys), "value": self._dump(conversation, value)}
 
     def flush(self) -> None:
-        self._transaction.make_way((len(self._added) + len(self._put)) * _CHARACTERS_PER_FACT)
-        self._transaction.insert(facts, self._rows(self._added))
-        self._transaction.insert(facts, self._rows(self._put), replacing=("value",))
-        for key, value in self._put.items():
+        if not (self._added or self._put):
+            return
+        transaction = self._transaction
+        transaction.make_way((len(self._added) + len(self._put)) * _CHARACTERS_PER_FACT)
+        if added := list(self._added_rows()):
+            transaction.execute(database.ADD_FACTS[transaction.database], *added)
+        changed = sorted(((self._row(key), value) for key, value in self._put.items()), key=lambda each: each[0]["key"])
+        kept = [row | {"value": self._dump(row["conversation"], value)} for row, value in changed if value is not None]
+        transaction.insert(facts, kept, replacing=("value",))
+        for row, value in changed:
             if value is None:
-                self._transaction.write(_DELETE, **self._row(key))
+                transaction.write(_DELETE, **row)

@@ -1,8 +1,7 @@
 """Statements inside one transaction.
 
-SQLAlchemy Core writes the SQL, and the driver runs it directly. On PostgreSQL that lets writes be pipelined, so that a
-transaction waits for the server only where it needs an answer; through SQLAlchemy's own execution a call took twice as
-long. So statements here use no feature that needs SQLAlchemy at run time: `one_of` for `in_`, and no custom types.
+SQLAlchemy Core writes the SQL, and the driver runs it directly. Through SQLAlchemy's own execution a call took twice
+as long. So statements here use no feature that needs it at run time: `one_of` for `in_`, and no custom types.
 """
 
 from collections import namedtuple
@@ -16,7 +15,6 @@ from sayso.broker.store import database
 from sayso.broker.store.masking import dump_masked
 from sayso.core.policy.secrets import Secrets
 
-_CURSORS = 100
 _insert = lru_cache(maxsize=64)(database.insert)
 _DIALECTS: dict[str, Dialect] = {}
 """One for each kind of database. Each engine has its own, for which every statement would be compiled again."""
@@ -52,8 +50,7 @@ class Transaction:
     def __init__(self, connection: PoolProxiedConnection, dialect: Dialect, secrets: Secrets) -> None:
         self._connection: Any = connection.driver_connection
         self._dialect, self._secrets = _DIALECTS.setdefault(dialect.name, dialect), secrets
-        # A cursor per statement, for the connection's life: psycopg redoes its set-up for each new pair.
-        self._cursors: dict[str, Any] = connection.info.setdefault("cursors", {})
+        self.database = dialect.name
         self.entries: list[tuple[str, str, str]] = []
         """For the audit log: kind, conversation and data."""
         self.chained = 0
@@ -61,10 +58,7 @@ class Transaction:
 
     def execute(self, sql: str, *parameters: dict[str, Any]) -> Any:
         """Runs SQL once, or once for each set of parameters. An error may surface only at the next read or commit."""
-        if (cursor := self._cursors.get(sql)) is None:
-            if len(self._cursors) > _CURSORS:
-                self._cursors.clear()
-            cursor = self._cursors[sql] = self._connection.cursor()
+        cursor = self._connection.cursor()
         if len(parameters) > 1:
             cursor.executemany(sql, parameters)
         else:
@@ -72,12 +66,15 @@ class Transaction:
         return cursor
 
     def begin(self, *, write: bool) -> None:
-        self.execute(database.BEGIN[self._dialect.name, write])
+        self.execute(database.BEGIN[self.database, write])
+
+    def commit(self) -> None:
+        self.execute("COMMIT")
 
     def make_way(self, size: int) -> None:
         """Says that `size` characters are about to be indexed, which other conversations must not wait for.
 
-        With locks on rows, they do not anyway. For SQLite, see `yielding`.
+        With locks on rows, they do not anyway. For SQLite, see `long_steps`.
         """
 
     def close(self) -> None:
@@ -85,8 +82,14 @@ class Transaction:
 
     def lock_everything(self) -> None:
         """Makes this the only writer that has asked, until it commits: for the audit chain, and for migrations."""
-        if sql := database.LOCK_EVERYTHING.get(self._dialect.name):
-            self.execute(sql)
+        if self.database == "postgresql":
+            self.execute(database.LOCK_EVERYTHING).fetchall()
+
+    def ask(self, query: ClauseElement, **parameters: Any) -> Callable[[], list[Any]]:
+        """`rows`, to be fetched later. Queries that are asked before any is fetched share one trip to the server."""
+        sql, own, _ = _compile(query, self._dialect)
+        fetch: Callable[[], list[Any]] = self.execute(sql, own | parameters).fetchall
+        return fetch
 
     def rows(self, query: ClauseElement, **parameters: Any) -> list[Any]:
         sql, own, row = _compile(query, self._dialect)
@@ -109,7 +112,7 @@ class Transaction:
     ) -> None:
         """Adds rows. One that exists is kept, but for the columns that `replacing` or `adding` name."""
         if rows:
-            self.write(_insert(self._dialect.name, table, replacing=replacing, adding=adding), *rows)
+            self.write(_insert(self.database, table, replacing=replacing, adding=adding), *rows)
 
     def dump(self, value: Any) -> str:
         """JSON to store, with the policy's secrets masked."""

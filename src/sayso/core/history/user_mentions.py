@@ -109,7 +109,7 @@ def _as_spelt(said: Said, target: Target) -> Said:
     return Said(said.excluded, found.reference, found.destination, () if same else [found.text], asked=found.asked)
 
 
-def _site(url: urls.Url) -> str:
+def site_key(url: urls.Url) -> str:
     return "site:" + url.authority.removeprefix("www.")
 
 
@@ -138,7 +138,7 @@ class UserWords:
                 keys += [
                     f"http://{url.place}",
                     f"https://{url.place}",
-                    *([] if url.path or url.query else [_site(url)]),
+                    *([] if url.path or url.query else [site_key(url)]),
                 ]
             elif mention.role is Role.EXCLUDED and mention.is_folder:
                 folders[mention.key + "/"] = turn
@@ -216,7 +216,7 @@ class UserWords:
             if (found := self._one(key)) is not NEVER:
                 said = found if said is NEVER else said.merge(found)
         if url:
-            wider = self._one(_site(url)).excluded
+            wider = self._one(site_key(url)).excluded
         elif isinstance(value, str) and keys:
             if amount and said is NEVER and not canonical(value).replace(".", "").isdigit():
                 said = self._one(keys[0])  # "$250", with its currency
