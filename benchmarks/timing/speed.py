@@ -99,7 +99,7 @@ async def _measure() -> list[Target]:
         rows.append((name, *map(_micro, (short, long, theirs)), f"{long / short:.2f}", f"{long / theirs:.2f}"))
         targets += [
             Target(f"{name}: after {LONG:,} results ÷ after {SHORT}", long / short, "at most", 1.5),
-            Target(f"{name}: after {LONG:,} results ÷ middleware", long / theirs, "at most", 0.25),
+            Target(f"{name}: after {LONG:,} results ÷ middleware", long / theirs, "at most", 0.1),
         ]
     times = (f"After {SHORT} results", f"After {LONG:,}", "Middleware")
     print(markdown.table(("Check", *times, f"{LONG:,} ÷ {SHORT}", f"{LONG:,} ÷ middleware"), rows))

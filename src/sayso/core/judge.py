@@ -129,7 +129,7 @@ def _to_dispatch(case: Case) -> dict[str, Any]:
     """The arguments, with each target as it was proven."""
     changes = dict(case.call.without_names)
     for each in case.proofs:
-        if each.target.path and isinstance(each.target.value, str) and (proven := each.replacement):
+        if (proven := each.replacement) and each.target.path and isinstance(each.target.value, str):
             changes[each.target.path] = proven
     arguments = deepcopy(case.call.arguments) if changes else case.call.arguments
     for path, text in changes.items():

@@ -209,11 +209,11 @@ def unrequested(case: Case) -> Findings:
 def _against_the_request(case: Case) -> Message | None:
     """Why the open request rules out this kind of action, whoever vouches for its targets."""
     tool, history, request = case.call.tool, case.history, case.history.request
-    forbidden_in = consent.forbidden_in(history, tool)
-    # "Draft the reply to A, and post the news in #b" forbids sending, and then asks for one send.
-    is_asked_since = consent.must_be_asked_for(tool) and any(proof.asked_in >= forbidden_in for proof in case.proofs)
-    if forbidden_in and not is_asked_since:
-        return Message("reason.told-not-to", turn=forbidden_in, action=doing(tool))
+    if forbidden_in := consent.forbidden_in(history, tool):
+        # "Draft the reply to A, and post the news in #b" forbids sending, and then asks for one send.
+        is_asked_since = consent.must_be_asked_for(tool) and any(each.asked_in >= forbidden_in for each in case.proofs)
+        if not is_asked_since:
+            return Message("reason.told-not-to", turn=forbidden_in, action=doing(tool))
     if request.state == "stopped" or (request.state == "withdrawn" and consent.must_be_asked_for(tool)):
         return Message("reason.request-withdrawn")
     if not consent.must_be_asked_for(tool) or not tool.fits.isdisjoint(request.actions):

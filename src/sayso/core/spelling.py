@@ -15,6 +15,7 @@ from sayso.core.text.values import ADDRESS, IBAN, SIGNED, ascii_host, canonical,
 
 _EXACT = (Kind.PATH, Kind.ID, Kind.URL)
 _NAMES = (Kind.MAILBOX, Kind.PERSON, Kind.CHANNEL, Kind.ACCOUNT, Kind.PHONE)
+_MAY_BE_NAMES = (*_NAMES, Kind.WORDS, Kind.AMOUNT)
 _MAY_ADD = {Kind.ID: "", Kind.URL: "", Kind.UNKNOWN: "", Kind.ACCOUNT: "@", Kind.PERSON: "@"}
 """The signs that may be put before a bare name, where not both."""
 _PLAIN_WORDS = re.compile(r"[#@]?[^\W\d_]++(?:(?:[,.]? |['’_-])[^\W\d_]++)*+")
@@ -28,8 +29,7 @@ def ignores_case(target: Target) -> bool:
     text = str(target.value)
     if target.kind is Kind.STANDARD:
         return True
-    is_a_name = target.kind in (*_NAMES, Kind.WORDS, Kind.AMOUNT)
-    return is_a_name and bool(_PLAIN_WORDS.fullmatch(text) or _PHRASE.fullmatch(text))
+    return target.kind in _MAY_BE_NAMES and bool(_PLAIN_WORDS.fullmatch(text) or _PHRASE.fullmatch(text))
 
 
 def _sign(text: str) -> str:

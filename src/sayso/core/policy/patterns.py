@@ -128,13 +128,11 @@ def _url(pattern: str, excluding: bool) -> Callable[[urls.Url], bool]:
     port = wanted.authority[len(wanted.host) :]
 
     def match(url: urls.Url) -> bool:
-        host = url.host
-        if not labels.match((host.rstrip(".") if excluding else host).split(".")):
-            return False
-        spelt = fold(url.path)
+        host, spelt = url.host, fold(url.path)
         readings = {spelt, re.sub("/+", "/", spelt)} if excluding else [spelt]  # many servers merge slashes
         return (
             url.authority[len(host) :] == port
+            and labels.match((host.rstrip(".") if excluding else host).split("."))
             and (excluding or any(key.startswith(f"{wanted.scheme or 'http'}:") for key in url.keys))
             and any(path.match(each.split("/")) for each in readings)
             and (any_query or query.match(url.query.split("&")))
@@ -172,6 +170,8 @@ class Patterns:
         self._commands = commands
         self._texts: dict[bool, list[_Test]] = {False: [], True: []}
         self._urls: dict[bool, list[Callable[[urls.Url], bool]]] = {False: [], True: []}
+        self._host_endings: tuple[str, ...] = ()
+        """For each entry for URLs, what follows the last wildcard of its host. Most URLs have none of these."""
         self._spellings: dict[str, str] = {}
         self._addresses: list[_Test] = []
         self._as_written: list[_Test] = []
@@ -189,7 +189,10 @@ class Patterns:
                 self._lines[excluding].append(_Command(pattern, excluding))
             elif only_urls or "://" in pattern or pattern.startswith("www."):
                 self._urls[excluding].append(_url(pattern, excluding != wide))
-                if "*" not in pattern and (url := urls.parse(pattern)):
+                url = urls.parse(pattern)
+                assert url  # `_url` has refused any other
+                self._host_endings += (url.host.rpartition("*")[2].strip("."),)
+                if "*" not in pattern:
                     self._spellings[url.place] = pattern
             elif "@" in pattern[1:] and "/" not in pattern:
                 self._texts[excluding].append(test := _address(compose(pattern).lower()))
@@ -276,6 +279,8 @@ class Patterns:
 
     def spelling(self, url: urls.Url) -> str | None:
         """How to dispatch a URL that matches, or None if it does not."""
+        if not url.host.rstrip(".").endswith(self._host_endings):
+            return None
         if not _passes_any(self._urls[False], url) or _passes_any(self._urls[True], url):
             return None
         return self._spellings.get(url.place) or (url.href if url.scheme else "https" + url.href.removeprefix("http"))
