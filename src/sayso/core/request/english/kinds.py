@@ -96,13 +96,19 @@ def base(line: Line, i: int) -> str:
     return next((phrase for phrase in phrases if phrase in v.KINDS), verb)
 
 
+def _has_second_order(tokens: list[str]) -> bool:
+    """An idiom ends with its clause: "summarise it and draft a mail to X" does not summarise it to X."""
+    triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+    return any(joint in ("and", "then") and verb in v.KINDS and after in v.OBJECTS for joint, verb, after in triples)
+
+
 def of_verb(line: Line, i: int) -> tuple[str, ...]:
     """Empty if the verb is unknown."""
     verb = base(line, i)
     if " " not in verb:
         text = verb + line.text(i).removeprefix(line.at(i))
         for pattern, kinds in _IDIOMS:
-            if pattern.match(text):
+            if (idiom := pattern.match(text)) and not _has_second_order(idiom[0].split()):
                 return kinds
     if verb not in v.KINDS and _HANDS_OVER.match(line.text(i + 1)):
         return ("send", "pay", "create", "change", "run")
