@@ -62,6 +62,7 @@ def test_the_list_can_be_narrowed(audit, chat):
         (["--last", "2"], [3, 4]),
         (["--kind", "task", "--last", "2"], [1]),
         (["--conversation", "other"], []),
+        (["--kind", "policy"], []),
     ]:
         assert [row["seq"] for row in rows(audit("list", "--json", *filters))] == wanted
     assert audit("list", "--conversation", "").exit_code == 2

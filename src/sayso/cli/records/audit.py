@@ -18,7 +18,7 @@ app = typer.Typer(no_args_is_help=True, help="Read, export, verify and prune the
 Kind = Literal[
     "task", "decision", "approval", "question", "outcome", "grant", "memory", "handle", "report", "doubt",
     "hidden_text", "browser", "pin", "vouch", "tools", "switch", "release", "retention", "pruned",
-    "erasure", "erased",
+    "erasure", "erased", "policy",
 ]  # fmt: skip
 Format = Literal["jsonl", "csv"]
 OnlyKind = Annotated[Kind | None, typer.Option("--kind", help="Only entries of this kind.")]
