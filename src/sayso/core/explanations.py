@@ -8,7 +8,7 @@ from sayso.core.policy.policy_file import place
 from sayso.core.proof import Proof
 from sayso.core.text.actions import ACTIONS, DRAFT, INQUIRY, READ
 from sayso.core.text.values import number
-from sayso.core.wording import LONGEST, Message, brief, recognise
+from sayso.core.wording import LONGEST, Message, as_message, brief, recognise
 
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 _BY_GAP = {
@@ -34,6 +34,15 @@ def in_part(call: Call, reason: Message) -> Message:
     """Names the part of a command line that a reason is about."""
     text = call.part.text if call.part else ""
     return Message("reason.in-part", part=text if len(text) <= LONGEST else text[:LONGEST] + "…", reason=reason)
+
+
+def with_each_part_once(reasons: list[Message]) -> list[Message]:
+    """Of several reasons in a row about one part, only the first quotes it."""
+    parts = [each.parameters["part"] if each.code == "reason.in-part" else None for each in reasons]
+    return [
+        as_message(each.parameters["reason"]) if part is not None and part == before else each
+        for each, part, before in zip(reasons, parts, [None, *parts], strict=False)
+    ]
 
 
 def policy_line(table: tuple[str, ...], key: str, value: str) -> Message:

@@ -8,7 +8,7 @@ from sayso.core import part_calls, proof
 from sayso.core.calls import Call, Path, Target
 from sayso.core.case import Case, Finding
 from sayso.core.decision import Decision, Evidence, Verdict
-from sayso.core.explanations import in_part
+from sayso.core.explanations import in_part, with_each_part_once
 from sayso.core.history import History, scope, without_messages
 from sayso.core.history.facts import SCHEMA, Origin
 from sayso.core.naming import Naming
@@ -22,6 +22,8 @@ from sayso.core.text.payload import leaves
 from sayso.core.wording import Message
 
 _LISTED = 5  # findings spelt out per rule; the reason counts the rest
+# Where one of these fires, the call stops whatever is done about the others, so their fixes would mislead.
+_NEVER_LIFTED = frozenset({"secret", "forbidden", "approval"})
 _PROVEN, _NO_TARGETS = Message("reason.proven"), Message("reason.no-targets")
 
 
@@ -214,9 +216,11 @@ def decide(case: Case) -> Decision:
             fixes += listed.fixes
         if len(findings) > _LISTED:
             reasons.append(Message("reason.more", count=len(findings) - _LISTED))
+    reasons = with_each_part_once(reasons) if case.parts else reasons
     english = "; ".join(reasons)
     if "secret" in names:
         evidence, reasons, english = _masked(case, evidence, reasons)
+    if not _NEVER_LIFTED.isdisjoint(names):
         fixes = []
     arguments = None if verdict == "deny" else _to_dispatch(case)
     fixes = [*dict.fromkeys(fixes)]
