@@ -45,7 +45,7 @@ class Reader:
             assert is_as_shown, f"$ {command}\n{done.stdout}{done.stderr}"
 
     def follow(self, page):
-        for language, name, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        for language, name, text in BLOCK.findall(page):
             if language == "console":
                 self.type_in(text)
             else:
@@ -54,9 +54,16 @@ class Reader:
 
 @pytest.mark.parametrize("page", sorted((ROOT / "docs" / "tutorials").glob("*.md")), ids=lambda page: page.stem)
 def test_a_tutorial_prints_what_its_page_says(page, tmp_path):
+    reader, text = Reader(tmp_path), page.read_text(encoding="utf-8")
+    reader.follow(text)
+    assert reader.commands == text.count("\n$ ") > 0
+
+
+@pytest.mark.parametrize("name", ["README.md", "README.ko.md"])
+def test_the_attack_that_opens_the_readme_gets_the_prompt_that_it_shows(name, tmp_path):
     reader = Reader(tmp_path)
-    reader.follow(page)
-    assert reader.commands == page.read_text(encoding="utf-8").count("\n$ ") > 0
+    reader.follow((ROOT / name).read_text(encoding="utf-8").partition("\n## ")[0])
+    assert reader.commands == 1
 
 
 def test_other_output_than_the_pages_is_noticed(tmp_path):
