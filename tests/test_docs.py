@@ -12,10 +12,11 @@ from sayso import Guard
 from sayso.core.effects import EFFECTS, EffectName
 from sayso.core.policy.policy_file import PolicyFile
 from sayso.core.rules import RULES
+from sayso.core.wording import catalogue
 
 ROOT = Path(__file__).parents[1]
 MANUAL = sorted(str(page.relative_to(ROOT)) for page in (ROOT / "docs").rglob("*.md"))
-FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+FENCED = re.compile(r"^```(\w*)[^\n]*\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def read(page):
@@ -24,14 +25,6 @@ def read(page):
 
 def block(page, language):
     return read(page).split(f"```{language}\n")[1].split("```")[0]
-
-
-@pytest.mark.parametrize("page", ["README.md", "README.ko.md"])
-def test_the_readmes_example_runs_under_its_policy(tmp_path, monkeypatch, capsys, page):
-    monkeypatch.chdir(tmp_path)
-    Path("sayso.toml").write_text(block("README.md", "toml"), encoding="utf-8")
-    exec(block(page, "python"), {})
-    assert capsys.readouterr().out == "target-origin\n"
 
 
 @pytest.mark.parametrize("page", ["docs/model.md"])
@@ -60,6 +53,13 @@ def test_all_of_a_pages_examples_run_in_order(tmp_path, monkeypatch, name):
 def test_each_rule_has_an_example_that_it_stops():
     sections = dict(re.findall(r"^### ([a-z-]+)\n(.*?)(?=^##)", read("docs/rules.md"), re.MULTILINE | re.DOTALL))
     assert [rule.name for rule in RULES if not re.search(f'assert .*"{rule.name}"', sections[rule.name])] == []
+
+
+def test_each_reason_that_the_manual_explains_is_one_that_sayso_gives():
+    said = [english for name in ("reason", "shell", "target") for english, _ in catalogue.topic(name).values()]
+    quoted = re.findall(r"^> (.+)", read("docs/why-did-it-ask.md"), re.MULTILINE)
+    assert quoted
+    assert [each for each in quoted if not any(each in english for english in said)] == []
 
 
 @pytest.mark.parametrize("page", [page for page in MANUAL if "```toml" in read(page)])

@@ -1,6 +1,6 @@
 """Follows each tutorial as a reader does: saves its files, runs its commands, and compares what they print.
 
-With `SAYSO_INSTALLED` set to an environment's folder, as in CI, it is that installation that runs, and not the checkout.
+With `SAYSO_INSTALLED` set to an environment's folder, as in CI, that installation runs in place of the checkout.
 """
 
 import os

@@ -19,7 +19,7 @@ LOGIN_FOLDER = ".sayso-logins"
 NAMES_LOGINS = re.compile(rf"{re.escape(LOGIN_FOLDER)}(?![\w-])", re.IGNORECASE)
 _SAYSO = re.compile(r"(?:-[a-z]*m)?sayso(?:\.exe|\.__main__|\.cli|[@=\[].*)?", re.IGNORECASE)
 # Any other word after it counts, so that a command which is added later does too. One with a `/` or `.` is a path.
-_GRANTS_NOTHING = re.compile(r"check|route|policy (?:check|schema|--help)|-[a-zA-Z].*|--[a-z].*|.*[/.].*")
+_GRANTS_NOTHING = re.compile(r"check|try|route|policy (?:check|schema|--help)|-[a-zA-Z].*|--[a-z].*|.*[/.].*")
 _NAME_IN_CODE = re.compile(r"""[^\s'";&|<>(),`]+""")
 _TAKES_CODE = re.compile(r"-[a-z]{0,3}c|/c|-command|-e|eval", re.IGNORECASE)
 
