@@ -67,7 +67,7 @@ def test_a_listed_program_asks_before_it_changes_sayso(claude, command, verdict)
 def test_each_of_saysos_commands_asks_but_those_that_touch_no_store_or_settings(claude):
     claude.use(BROAD)
     free = {name for name in get_command(app).commands if claude.verdict("Bash", command=f"sayso {name} a b") is None}
-    assert free == {"check", "route"}
+    assert free == {"check", "try", "route"}
 
 
 def test_a_read_through_a_link_to_a_changed_file_shows_no_url(claude):
