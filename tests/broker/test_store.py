@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import event, select
+from sqlalchemy import event, inspect, select
 
 from sayso import Broker, Refused, StoreError, ToolExecutionError
 from sayso.broker import ledger
@@ -38,9 +38,25 @@ def test_every_decision_case_gets_its_verdict_from_the_store_too(open_broker, po
     assert wrong == []
 
 
-def test_the_migrations_build_the_tables_that_the_code_uses(stored):
+def schema(connection):
+    found = inspect(connection)
+    columns = {
+        table: [each | {"type": str(each["type"])} for each in all] for table, all in found.get_multi_columns().items()
+    }
+    keys = found.get_multi_pk_constraint(), found.get_multi_unique_constraints(), found.get_multi_indexes()
+    is_sqlite = connection.dialect.name == "sqlite"
+    written = connection.exec_driver_sql("SELECT name, sql FROM sqlite_master").all() if is_sqlite else []
+    return columns, keys, dict(written), connection.exec_driver_sql("SELECT * FROM sayso_version").all()
+
+
+def test_the_migrations_build_the_tables_that_the_code_uses_and_that_a_new_store_has(stored):
     assert migrations.revisions()[0] == tables.REVISION
     with stored.engine.connect() as connection:
+        new = schema(connection)
+        tables.metadata.drop_all(connection)
+        connection.exec_driver_sql("DROP TABLE sayso_version")
+        migrations.upgrade(connection)
+        assert schema(connection) == new
         context = MigrationContext.configure(connection, opts={"version_table": "sayso_version"})
         assert compare_metadata(context, tables.metadata) == []
 

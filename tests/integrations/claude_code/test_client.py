@@ -82,7 +82,9 @@ def test_with_a_warm_process_the_hook_loads_only_the_standard_library(served):
 def test_a_cold_hook_loads_nothing_that_only_a_person_needs(alone):
     status, verdict, imports = alone.run(None, "-X", "importtime", SAYSO_HOOK_IDLE="0")
     assert (status, verdict, "sayso.broker.calls.gate" in imports) == (0, "ask", True)
-    assert [name for name in ("broker.sources", "audit.erasure", "sayso.advice", "sayso.cli") if name in imports] == []
+    assert [
+        name for name in ("broker.sources", "audit.erasure", "sayso.advice", "sayso.cli", "alembic") if name in imports
+    ] == []
 
 
 def test_each_event_has_the_callers_policy_environment_and_store(served, claude, tmp_path):

@@ -128,15 +128,18 @@ class Store:
             return
         if found is None and not create:
             raise MissingStore(Message("error.no-store", store=self.name))
-        from sayso.broker.store import migrations
-
         transaction = Transaction(connection.connection, self.engine.dialect, self._secrets)
         transaction.begin(write=True)
         transaction.lock_everything()
         found = _revision(connection)  # another process may have got here first
-        if found is not None and found not in migrations.revisions():
-            raise StoreError(Message("error.newer-store", store=self.name, found=found, known=tables.REVISION))
-        migrations.upgrade(connection)
+        if found is None:
+            tables.create(connection)
+        elif found != tables.REVISION:
+            from sayso.broker.store import migrations
+
+            if found not in migrations.revisions():
+                raise StoreError(Message("error.newer-store", store=self.name, found=found, known=tables.REVISION))
+            migrations.upgrade(connection)
         transaction.commit()
 
 

@@ -3,7 +3,20 @@
 Whatever the model or an outsider wrote is stored as ASCII JSON, which every database takes, NUL bytes and all.
 """
 
-from sqlalchemy import BigInteger, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Connection,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    PrimaryKeyConstraint,
+    String,
+    Table,
+    Text,
+)
 
 REVISION = "0002"
 metadata = MetaData()
@@ -165,3 +178,17 @@ audit = Table(
     Column("hash", Text, nullable=False),
     Index("ix_sayso_audit_conversation", "conversation", "seq"),
 )
+
+_version = Table(  # as Alembic makes it
+    "sayso_version",
+    MetaData(),
+    Column("version_num", String(32), nullable=False),
+    PrimaryKeyConstraint("version_num", name="sayso_version_pkc"),
+)
+
+
+def create(connection: Connection) -> None:
+    """Makes in an empty store what the migrations would. To load Alembic takes many times as long."""
+    metadata.create_all(connection, checkfirst=False)
+    _version.create(connection, checkfirst=True)
+    connection.execute(_version.insert().values(version_num=REVISION))

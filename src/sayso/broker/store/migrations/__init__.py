@@ -1,4 +1,4 @@
-"""Brings a store's schema up to date, with Alembic. Loaded only when a store is new or behind."""
+"""Brings a store's schema up to date, with Alembic. Loaded only when a store is behind."""
 
 from pathlib import Path
 from threading import Lock
