@@ -37,6 +37,7 @@ Flight = dict[str, Any]
 _FIND = select(calls.c.epoch, calls.c.digest, calls.c.state, calls.c.outcome).where(calls.c.id == bindparam("id"))
 _ADD = insert(calls)
 _CHANGE = update(calls).where(calls.c.id == bindparam("this"))
+_CHANGE_WAITING = update(calls).where(calls.c.conversation == bindparam("owner"), calls.c.state == "prepared")
 _STOP_WAITING = update(calls).where(
     calls.c.conversation == bindparam("number"), calls.c.state == "prepared", calls.c.outcome == bindparam("awaited")
 )
@@ -119,8 +120,7 @@ def stop_waiting(transaction: Transaction, conversation: int, approval: str, sta
 
 
 def void_waiting(stored: StoredConversation) -> None:
-    waiting = update(calls).where(calls.c.conversation == stored.number, calls.c.state == "prepared")
-    stored.transaction.write(waiting.values(state="void", updated=time.time()))
+    stored.transaction.write(_CHANGE_WAITING, owner=stored.number, state="void", updated=time.time())
 
 
 def file_doubt(stored: StoredConversation, id: str, flight: Flight, *, stands: bool) -> None:

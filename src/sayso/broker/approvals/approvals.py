@@ -39,6 +39,9 @@ _LIVE = select(approvals).where(
     approvals.c.digest == bindparam("digest"),
     one_of(approvals.c.status, "pending", "approved", "denied"),
 )
+_STANDING = select(approvals.c.id, approvals.c.status).where(
+    approvals.c.conversation == bindparam("conversation"), one_of(approvals.c.status, "pending", "denied", "approved")
+)
 _ONE = select(approvals).where(approvals.c.id == bindparam("id"))
 _SET = update(approvals).where(approvals.c.id == bindparam("this"))
 _EXPIRE = _SET.where(one_of(approvals.c.status, "pending", "approved"))
@@ -160,10 +163,8 @@ def ask(
 
 
 def void_all(stored: StoredConversation, *, spare_approved: bool, spared: Container[str] = ()) -> None:
-    live = one_of(approvals.c.status, "pending", "denied", *([] if spare_approved else ["approved"]))
-    found = stored.transaction.rows(select(approvals.c.id).where(approvals.c.conversation == stored.number, live))
-    for (id,) in found:
-        if id not in spared:
+    for id, status in stored.transaction.rows(_STANDING, conversation=stored.number):
+        if id not in spared and not (spare_approved and status == "approved"):
             change(stored, id, "void")
 
 
