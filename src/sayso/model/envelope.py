@@ -17,6 +17,7 @@ _STRUCTURAL = re.compile(rf"[<＜﹤‹〈⟨\u2028\u2029]|\[(?=/?[A-Z_]{{3,32}}
 _PROSE = ("description", "title", "$comment")
 _VALUES = ("const", "enum", "default", "examples")  # the model must be able to write these back as they are
 _BY_NAME = ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions")
+_dump = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def _escape(match: re.Match[str]) -> str:
@@ -24,7 +25,9 @@ def _escape(match: re.Match[str]) -> str:
 
 
 def _sealed(value: object) -> str:
-    return _STRUCTURAL.sub(_escape, json.dumps(value, ensure_ascii=False))
+    text = _dump(value)  # which leaves no ASCII control but DEL
+    is_plain = text.isascii() and not ("<" in text or "[" in text or "\x7f" in text)
+    return text if is_plain else _STRUCTURAL.sub(_escape, text)
 
 
 def wrap(value: object, source: str, origin: str, **attributes: str | None) -> str:

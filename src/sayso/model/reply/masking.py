@@ -44,6 +44,8 @@ class Masking:
     def _take(self, word: str) -> str:
         if not word:
             return ""
+        if not self._begun and word.isascii() and word.isalpha() and not self._start.search(word.lower()):
+            return word  # it has one reading, in which no secret starts
         readings = readings_of(word)
         longer = {begun + reading[: self._longest] for begun in self._begun for reading in readings}
         self._begun = set(filter(self._begins, longer))
