@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -10,6 +10,7 @@ from time import process_time
 from typing import Any
 
 from langchain.agents import create_agent
+from langchain.agents.middleware import AgentMiddleware
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
@@ -35,6 +36,22 @@ class _Script(BaseChatModel):
 
     def _generate(self, *given: Any, **options: Any) -> ChatResult:
         return ChatResult(generations=[ChatGeneration(message=next(self.answers))])
+
+
+class _Idle(AgentMiddleware[Any, Any]):
+    """The adapter's four hooks with nothing in them, to show what LangGraph charges for having them."""
+
+    def before_agent(self, state: Any, runtime: Any) -> None:
+        return None
+
+    def after_agent(self, state: Any, runtime: Any) -> None:
+        return None
+
+    def wrap_model_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
+        return handler(request)
+
+    def wrap_tool_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
+        return handler(request)
 
 
 class _Turn:
@@ -63,7 +80,7 @@ class _Turn:
 
 
 class _Agent:
-    def __init__(self, *middleware: Sayso) -> None:
+    def __init__(self, *middleware: AgentMiddleware[Any, Any]) -> None:
         def fetch(url: str) -> str:
             """Fetches a web page as text."""
             return self._results[0]
@@ -93,12 +110,12 @@ class _Agent:
 
 
 def _medians(broker: Broker, per_step: int) -> list[float]:
-    """Without the adapter, and with it. The two take turns to go first."""
-    agents = _Agent(), _Agent(Sayso(broker))
-    samples: list[list[float]] = [[], []]
+    """With no middleware, with idle hooks, and with the adapter. They take turns to go first."""
+    agents = _Agent(), _Agent(_Idle()), _Agent(Sayso(broker))
+    samples: list[list[float]] = [[] for _ in agents]
     for count in range(THREADS * TURNS):
         turn, thread = _Turn(per_step * THREADS * TURNS + count), count // TURNS
-        for side in (0, 1) if (count + thread) % 2 else (1, 0):
+        for side in ((count + step) % len(agents) for step in range(len(agents))):
             samples[side].append(agents[side].seconds(f"{per_step}-{thread}", turn, per_step))
     return [median(times) for times in samples]
 
@@ -113,11 +130,11 @@ def main() -> int:
     ):
         found = {shape: _medians(broker, per_step) for shape, per_step in SHAPES.items()}
     rows = [(shape, *(f"{seconds * 1e3:.1f} ms" for seconds in times)) for shape, times in found.items()]
-    print(markdown.table(("CPU time of a turn", "Unguarded", "Guarded"), rows))
+    print(markdown.table(("CPU time of a turn", "Unguarded", "With hooks that do nothing", "Guarded"), rows))
     return conclude(
         [
             Target(f"{shape}: guarded ÷ unguarded", guarded / unguarded, "at most", 1.4)
-            for shape, (unguarded, guarded) in found.items()
+            for shape, (unguarded, _, guarded) in found.items()
         ]
     )
 
