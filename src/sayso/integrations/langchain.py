@@ -287,13 +287,13 @@ def _labelled(run: Run, request: ModelRequest[Any]) -> ModelRequest[Any]:
         run.refuse_unchecked(provider_tools.in_settings(settings))
     run.refuse_unchecked(filter(None, map(provider_tools.name, request.tools)))
     definitions = [convert_to_openai_tool(tool) for tool in request.tools if not provider_tools.name(tool)]
-    run.define(each for each in definitions if "function" in each or "name" in each)
+    tools = [each for each in definitions if "function" in each or "name" in each]
     system = request.system_message or SystemMessage("")
     messages = [each for each in request.messages if not (each.id or "").startswith(_QUESTION_ID)]
-    labels = history.show(run, [System("the system prompt", _text(system)), *_events(messages)])
+    labels = history.show(run, [System("the system prompt", _text(system)), *_events(messages)], tools)
     for index, message in enumerate(messages):
         if label := labels.get(f"messages[{index}]"):
-            media = [] if label.alone else list(filter(_is_media, message.content))
+            media = [] if label.alone or isinstance(message.content, str) else list(filter(_is_media, message.content))
             content = [{"type": "text", "text": label.text}, *media] if media else label.text
             messages[index] = message.model_copy(update={"content": content})
     noted: Any = system.content

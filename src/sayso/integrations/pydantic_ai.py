@@ -257,12 +257,12 @@ def _labelled(run: Run, request: ModelRequestContext) -> list[ModelMessage]:
     parameters = request.model_request_parameters
     settings = {**(request.model.settings or {}), **(request.model_settings or {})}
     run.refuse_unchecked([*provider_tools.in_settings(settings), *(tool.kind for tool in parameters.native_tools)])
-    run.define(
+    tools = [
         {"name": tool.name, "description": tool.description or "", "parameters": tool.parameters_json_schema}
         for tool in parameters.function_tools
-    )
+    ]
     instructions = [System("the instructions", part.content) for part in parameters.instruction_parts or ()]
-    labels = history.show(run, [*instructions, *_events(request.messages)])
+    labels = history.show(run, [*instructions, *_events(request.messages)], tools)
 
     def shown(part: Any, place: str) -> Any:
         if not (label := labels.get(place)):

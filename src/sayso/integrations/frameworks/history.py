@@ -163,10 +163,11 @@ def begin(run: Run, given: Sequence[Event], *, identified: bool = True) -> None:
     run.chat.together(steps)
 
 
-def show(run: Run, events: Iterable[Event]) -> dict[str, Label]:
+def show(run: Run, events: Iterable[Event], tools: Iterable[dict[str, Any]] = ()) -> dict[str, Label]:
     """Takes in what is new in a request to the model. Returns, by `place`, what is to stand for each result."""
 
     def steps() -> dict[str, Label]:
+        run.define(tools)
         reading, lane, labels = _Reading(run), Lane(run.chat), {}
         for event in events:
             if not isinstance(event, Result):
@@ -182,7 +183,8 @@ def show(run: Run, events: Iterable[Event]) -> dict[str, Label]:
         run.chat.end_turn()
         return labels
 
-    return run.chat.together(steps)
+    # The answer's commit waits for the disk, and so covers this one. Until then, the framework can give it all again.
+    return run.chat.together(steps, synced=False)
 
 
 def question(run: Run, written: str, shown: str) -> str:

@@ -83,7 +83,8 @@ class Run:
         def changed(history: History) -> list[dict[str, Any]]:
             return [each for each, name, whole, _ in found if history.facts.get(DEFINITION(name)) != whole]
 
-        self.chat.together(lambda: self.chat.tools(self.chat.look(changed)))
+        if new := self.chat.look(changed):
+            self.chat.tools(new)
 
     def defines(self, tool: str) -> bool:
         return bool(self.chat.look(lambda history: history.facts.get(DEFINITION(tool))))

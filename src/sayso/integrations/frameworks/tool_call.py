@@ -75,7 +75,7 @@ class Instead:
 
 
 class ToolCall:
-    """`arguments` are as the model wrote them."""
+    """For the length of one of the framework's hooks. `arguments` are as the model wrote them."""
 
     def __init__(self, run: Run, call_id: str | None, tool: str, arguments: object) -> None:
         self._run, self._chat, self.id, self.tool, self._arguments = run, run.chat, call_id, tool, arguments
@@ -85,6 +85,7 @@ class ToolCall:
         self.function: object = None
         """The host's own code for the tool, if the adapter can find it."""
         self._text: object = None
+        self._kept: Record | None = None
         self._hides_an_agent = False
         self._ran, self._error = False, BaseException()
 
@@ -94,7 +95,7 @@ class ToolCall:
         return record
 
     def _record(self, change: Callable[[Record], None] | None = None) -> Record:
-        """This call's record, with `change` made to it in the same commit."""
+        """This call's record, with `change` made to it in the same commit. Only to read it takes no lock."""
 
         def steps() -> Record:
             record = Record.find(self._run, self.id)
@@ -107,7 +108,9 @@ class ToolCall:
                 record.keep(self._run, self.id)
             return record
 
-        return self._chat.together(steps)
+        record = None if change else self._kept or Record.find(self._run, self.id)
+        self._kept = record if record and record.digest == self._digest else self._chat.together(steps)
+        return self._kept
 
     def refuse(self, text: str) -> Instead:
         self._record(lambda record: setattr(record, "notice", text))
@@ -155,7 +158,7 @@ class ToolCall:
 
     def run(self, invoke: Callable[[Arguments], tuple[Any, object]]) -> Pending | Instead | None:
         """Returns None if the model is to get `output`. An error of the tool's own is passed on."""
-        record = self._record(self._rename_retry)
+        record = self._record_to_run()
         if record.notice:
             return Instead(record.notice)
 
@@ -172,7 +175,7 @@ class ToolCall:
         return self._ended(result)
 
     async def arun(self, invoke: Callable[[Arguments], Awaitable[tuple[Any, object]]]) -> Pending | Instead | None:
-        record = await asyncio.to_thread(self._record, self._rename_retry)
+        record = await asyncio.to_thread(self._record_to_run)
         if record.notice:
             return Instead(record.notice)
 
@@ -200,6 +203,9 @@ class ToolCall:
             return self.refuse(str(refusal))
         self._leave()
         return None
+
+    def _record_to_run(self) -> Record:
+        return self._record(self._rename_retry) if (record := self._record()).may_retry else record
 
     def _rename_retry(self, record: Record) -> None:
         if record.may_retry:

@@ -7,7 +7,6 @@ summary. Nothing but their text connects them.
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from sayso.broker.host import Host
@@ -55,7 +54,7 @@ class StoredMemory(Memory):
     def __init__(self, chat: Host, caller: str) -> None:
         super().__init__()
         self._chat, self._prefix, self._own = chat, f"authorship:{caller}:", f"in {chat.id}\0"
-        self._kept = chat.note(_STATE) or asdict(State())
+        self._kept = chat.note(_STATE) or vars(State())
         self.state = State(**self._kept)
         self._links: list[str] = []
         self._has_unknown_past = False
@@ -160,7 +159,7 @@ class StoredMemory(Memory):
             is_private = bool(chat.look(lambda history: history.state.private))
             notes[f"label:{chat.id}"] = {"private": is_private, "restrictions": chat.restrictions()}
             chat.keep({self._prefix + key: note for key, note in notes.items()}, shared=True)
-        if asdict(self.state) != self._kept:
-            chat.keep({_STATE: asdict(self.state)})
+        if vars(self.state) != self._kept:
+            chat.keep({_STATE: dict(vars(self.state))})
         for doubt in self.doubts:
             doubts.say(chat, doubt)
