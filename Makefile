@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := -m pip install --quiet --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint clean
+.PHONY: demo test lint installed clean
 
 demo: .venv/.base
 	$(BIN)/sayso demo
@@ -27,6 +27,11 @@ lint: .venv/.dev
 .venv/.dev: .venv/.base
 	$(BIN)/python $(PIP) -e '.[dev]'
 	touch $@
+
+# Sayso as a user gets it: built into a wheel, and installed with no extras. CI follows the tutorials with it.
+installed:
+	test -x .venv-installed/bin/pip || $(PYTHON) -m venv .venv-installed
+	.venv-installed/bin/python $(PIP) --no-compile .
 
 clean:
 	rm -rf .venv .venv-* .mcp-servers .node-client .clients
