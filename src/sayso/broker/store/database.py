@@ -20,6 +20,8 @@ PATIENCE = 30  # seconds to wait for a lock
 # them, for over two hours, and a client would wait as long for a dead server. With these, both know in PATIENCE.
 _KEEPALIVES = {"keepalives_idle": "10", "keepalives_interval": "5", "keepalives_count": "3"}
 _UNACKNOWLEDGED = "25000"  # milliseconds
+# To undo an insert of many rows, SQLite copies each page that it changes, by default to a temporary file.
+_TEMPORARY_IN_MEMORY = "PRAGMA temp_store = MEMORY"
 
 # By database, and whether the transaction writes. On SQLite a writer takes the whole file at once. PostgreSQL locks
 # rows as they are read `FOR UPDATE`, and each later statement must see what the lock's last holder committed.
@@ -80,6 +82,7 @@ def _set_up_sqlite(connection: sqlite3.Connection, _: Any) -> None:
             time.sleep(0.01)
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync leaves data in the drive's cache
+    connection.execute(_TEMPORARY_IN_MEMORY)
 
 
 def _set_up_postgres(connection: Any, _: Any) -> None:
@@ -134,7 +137,11 @@ def scrub(engine: Engine) -> bool:
         return False
     try:
         with engine.connect() as connection:
-            connection.exec_driver_sql("VACUUM")
+            connection.exec_driver_sql("PRAGMA temp_store = FILE")  # for its copy of the whole store
+            try:
+                connection.exec_driver_sql("VACUUM")
+            finally:
+                connection.exec_driver_sql(_TEMPORARY_IN_MEMORY)
             is_blocked, *_ = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()
     except OperationalError:
         return False

@@ -1,6 +1,7 @@
 """A conversation's index in the store, for the length of one transaction."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from hashlib import blake2b
 from itertools import cycle, groupby
@@ -20,12 +21,15 @@ _GET = select(facts.c.value).where(*_ROW)
 _SLOTS = [f"key{n}" for n in range(10)]
 _GET_SEVERAL = select(facts.c.key, facts.c.value).where(_ROW[0], one_of(facts.c.key, *map(bindparam, _SLOTS)))
 _CHARACTERS_PER_FACT = 8  # a row takes as long to prepare as these do to index
+_HASHER = blake2b(digest_size=16)
 _DELETE = delete(facts).where(*_ROW)
 
 
 def fingerprint(text: str) -> bytes:
     """Keys are stored hashed: they can be any length, and can be words out of private results."""
-    return blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
+    hasher = _HASHER.copy()  # quicker than a new one
+    hasher.update(text.encode("utf-8", "surrogatepass"))
+    return hasher.digest()
 
 
 class StoredFacts:
@@ -109,19 +113,17 @@ class StoredFacts:
 
     def _added_rows(self) -> Iterator[dict[str, Any]]:
         """Most keys of an event share one value, so there is a row for each value, with all its keys."""
-        values = {id(value): value for value in self._added.values() if value is not None}
-        own: dict[int, list[bytes]] = {identity: [] for identity in values}
-        of_the_user = []
+        sharing: defaultdict[int, list[str]] = defaultdict(list)
         for key, value in self._added.items():
-            if value is None:
+            sharing[id(value)].append(key)
+        of_the_user, prefix = [], REMEMBERED.prefix
+        for keys in sharing.values():
+            if (value := self._added[keys[0]]) is None:
                 continue
-            if key.startswith(REMEMBERED.prefix):
-                of_the_user.append((self._row(key)["key"], value))
-            else:
-                own[id(value)].append(fingerprint(key))
-        for identity, keys in own.items():
-            if keys:
-                yield self._many(self._conversation, sorted(keys), values[identity])
+            if own := [key for key in keys if not key.startswith(prefix)]:
+                yield self._many(self._conversation, sorted(map(fingerprint, own)), value)
+            if len(own) < len(keys):
+                of_the_user += [(self._row(key)["key"], value) for key in keys if key.startswith(prefix)]
         # In one order, so that two conversations of a user cannot deadlock on the rows that they share.
         for value, run in groupby(sorted(of_the_user, key=itemgetter(0)), itemgetter(1)):
             yield self._many(_OF_THE_USER, [key for key, _ in run], value)
