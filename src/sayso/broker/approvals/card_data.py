@@ -143,11 +143,11 @@ def _title(approval: Approval, effect: str | None) -> Message:
     return Message(_TITLES.get(effect or "", "card.with"), tool=_brief(approval.tool), values=listed)
 
 
-def _who(evidence: Data, reason: str, trail: Trail) -> Message:
+def _who(evidence: Data, reasons: list[Message], trail: Trail) -> Message:
     vouches = trail.source in ("user", "operator", "record")
     if trail.where is None:
         return Message("card.no-source")
-    if is_excluded(evidence, reason):
+    if is_excluded(evidence, reasons):
         return Message("card.excluded", where=trail.where)
     if evidence["proven"]:
         return Message("card.named" if vouches else "card.shown", where=trail.where)
@@ -175,13 +175,13 @@ def _passage(origin: Sighting | None, language: Language) -> Passage | None:
     )
 
 
-def _target(evidence: Data, reason: str, trail: Trail, language: Language) -> CardTarget:
+def _target(evidence: Data, reasons: list[Message], trail: Trail, language: Language) -> CardTarget:
     return CardTarget(
         argument=visible(evidence["argument"]),
         value=visible(as_text(evidence["value"], indent=None)),
         proven=evidence["proven"],
         source=trail.source,
-        who=visible(_who(evidence, reason, trail).text(language)),
+        who=visible(_who(evidence, reasons, trail).text(language)),
         hosts=real_hosts(evidence["value"]),
         passage=_passage(trail.origin, language),
     )
@@ -211,7 +211,7 @@ def card(store: Store, id: str, language: Language) -> Card:
         rules=approval.rules,
         reasons=[visible(each.text(language)) for each in approval.reasons],
         request=_typed(request) if request else None,
-        targets=[_target(evidence, approval.reason, trail, language) for evidence, trail in traced],
+        targets=[_target(evidence, approval.reasons, trail, language) for evidence, trail in traced],
         arguments=approval.arguments,
         shown_arguments={visible(name): _block(as_text(value)) for name, value in approval.arguments.items()},
         files=[each | {"path": visible(each["path"])} for each in approval.files],

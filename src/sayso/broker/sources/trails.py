@@ -1,5 +1,6 @@
 """Follows a value of a call back: to the text that is on record as its origin, and on to what that was made from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from sayso.broker.audit.timeline import Data
@@ -12,13 +13,36 @@ from sayso.core.history.facts import Source
 from sayso.core.sightings.fields import Excerpt
 from sayso.core.text import links
 from sayso.core.text.values import canonical
+from sayso.core.wording import Message, brief
 
 _TRACED, _COMPARED, _ANCESTORS = 200, 8, 12  # of one call's targets, of its other arguments, and behind one text
 _PARTS = 12  # of a value of several words
 
 
-def is_excluded(evidence: Data, reason: str) -> bool:
-    return not evidence["proven"] and f"{quote(evidence['value'])}: the user excluded it" in reason
+def _messages(value: object) -> Iterator[Message]:
+    """Each message in a value, and each in their parameters."""
+    if isinstance(value, Message):
+        yield value
+        yield from _messages(list(value.parameters.values()))
+    elif isinstance(value, list | tuple):
+        for each in value:
+            yield from _messages(each)
+
+
+def _excludes(reason: Message, evidence: Data) -> bool:
+    if reason.code == "text.plain":  # a row from before reasons had codes
+        return f"{quote(evidence['value'])}: the user excluded it" in reason
+    if reason.code != "target.excluded":
+        return False
+    target = reason.parameters["target"].parameters
+    is_named = getattr(target["value"], "code", None) == "target.called"
+    value = target["value"].parameters["value"] if is_named else target["value"]
+    return bool(target["argument"] == evidence["argument"] and value == brief(evidence["value"]))
+
+
+def is_excluded(evidence: Data, reasons: list[Message]) -> bool:
+    """Whether a decision's reasons say that the user ruled this target out."""
+    return not evidence["proven"] and any(_excludes(each, evidence) for each in _messages(reasons))
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from sayso.console.timeline import marks
 from sayso.console.timeline.steps import Answered, Argument, Call, Link, Step, Target
 from sayso.core.history.facts import Source
 from sayso.core.sightings.spans import Span
-from sayso.core.wording import Worded, restore
+from sayso.core.wording import Message, Worded, restore
 
 _SHOWN_IF_EMPTY = ("heard", "tools", "task", "handle", "result")
 
@@ -40,7 +40,7 @@ class StepBuilder:
         excerpt = sighting.excerpt
         return replace(link, holds=True, field=excerpt.field, line=excerpt.line) if excerpt else link
 
-    def _target(self, anchor: str, evidence: Data, reason: str, trail: Trail) -> Target:
+    def _target(self, anchor: str, evidence: Data, reasons: list[Message], trail: Trail) -> Target:
         return Target(
             anchor,
             evidence["argument"],
@@ -48,7 +48,7 @@ class StepBuilder:
             trail.source,
             trail.where,
             evidence["proven"],
-            is_excluded(evidence, reason),
+            is_excluded(evidence, reasons),
             real_hosts(evidence["value"]),
             [self._link(anchor, each) for each in trail.sightings],
             self._link(anchor, trail.origin) if trail.origin else None,
@@ -59,7 +59,8 @@ class StepBuilder:
         """A decision, with its links. Give its targets' `trails` if they are known already."""
         data, at = text.data, marks.anchor(text.step)
         traced = zip(data["evidence"], trails or self._tracer.of_targets(text), strict=True)
-        targets = [self._target(f"{at}t{n}", each, data["reason"], trail) for n, (each, trail) in enumerate(traced)]
+        reasons = restore(data.get("reasons"), data["reason"])
+        targets = [self._target(f"{at}t{n}", each, reasons, trail) for n, (each, trail) in enumerate(traced)]
         arguments = None
         if isinstance(data["arguments"], dict):
             arguments, content = [], self._tracer.of_content(text)
