@@ -159,7 +159,7 @@ class BrokeredConversation:
             request = gate.Request(
                 self.policy, self.context.roles, quarantine.read(self.context, tool, arguments), "", self.epoch
             )
-            return self.context.step(lambda stored: gate.examine(stored, request, request.epoch), write=False)[1]
+            return self.context.step(lambda stored: gate.check(stored, request), write=False)
         except Exception as error:
             return judge.failure(error)
 

@@ -45,6 +45,7 @@ _LIFT = delete(doubts).where(doubts.c.key == bindparam("key"), doubts.c.call == 
 # Not a join, which would let the database start from the conversations and sort all their calls for each page.
 _OWNER = select(conversations.c.id).where(conversations.c.number == calls.c.conversation).label("conversation")
 _PAGE = 2000
+_in_one_order = json.JSONEncoder(sort_keys=True).encode
 _HOST, _RUN = socket.gethostname(), token_hex(8)
 ELSEWHERE = ["", 0, ""]
 """In place of a process, for a call that another program runs."""
@@ -67,7 +68,7 @@ class Entry:
 
 
 def digest(*parts: object) -> str:
-    return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+    return sha256(_in_one_order(parts).encode()).hexdigest()
 
 
 def call_digest(call: Call) -> str:

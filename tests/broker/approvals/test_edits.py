@@ -13,6 +13,7 @@ from sayso import Host, InputError, Labelled, Pending, Record, Refused, StoreErr
 from sayso.broker import ledger
 from sayso.broker.approvals import switches
 from sayso.broker.audit import audit
+from sayso.broker.calls import gate
 from sayso.core.history.handles import Handle
 
 POLICY = """
@@ -121,6 +122,21 @@ def test_a_deny_stays_a_deny_and_the_card_goes_on_waiting(broker, chat, edit, to
     assert "demo-key" not in str(list(audit.entries(broker.store)))
     edit('{"body": "Hello", "to": "eve@evil.example"}', "always")  # as a form sends it back unchanged
     assert (chat.run("mail", EVE, tool), tool.calls, len(broker.grants())) == ("done", [EVE], 1)
+
+
+@on_one_database
+def test_the_original_and_the_edited_call_are_each_judged_once(chat, edit, tool, monkeypatch):
+    pause(chat.run, "mail", EVE, tool)
+    edit(BO)
+    judged, examine = [], gate.examine
+
+    def counted(stored, request, *rest):
+        judged.append(request.call.arguments)
+        return examine(stored, request, *rest)
+
+    monkeypatch.setattr(gate, "examine", counted)
+    chat.run("mail", EVE, tool)
+    assert (judged, tool.calls) == ([EVE, BO], [BO])
 
 
 def test_the_gate_has_the_last_word(broker, open_broker, chat, edit, tool):

@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from sayso.broker.audit.decisions import BROKERS_OWN
 from sayso.broker.audit.timeline import Data, Moment
-from sayso.broker.calls.gate import BROKERS_OWN
 from sayso.core import consent, judge, part_calls
 from sayso.core.audience import places, seen
 from sayso.core.calls import Call, Record, read_call

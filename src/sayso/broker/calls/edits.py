@@ -18,7 +18,7 @@ from sayso.broker import ledger
 from sayso.broker.approvals import approvals, same_call
 from sayso.broker.approvals.card import Approval
 from sayso.broker.calls import gate
-from sayso.broker.calls.gate import Dispatch, Request, Waiting
+from sayso.broker.calls.gate import Attempt, Dispatch, Request, Waiting
 from sayso.broker.errors import Refused
 from sayso.broker.ledger import Entry
 from sayso.broker.store import Store, tables
@@ -80,7 +80,7 @@ def make(store: Store, policy: Policy, seen: Approval, arguments: dict[str, Any]
         approvals.waiting_row(stored, seen.id)
         stored.make_way(call.text)
         request = Request(policy, call.tool.roles, call, "", stored.epoch)  # only the agent knows the user's roles
-        if (decision := gate.examine(stored, request, stored.epoch)[1]).verdict == "deny":
+        if (decision := gate.check(stored, request)).verdict == "deny":
             raise Refused(decision)
         if no := same_call.refusal(same_call.find(stored, call, decision, seen.files)):
             raise Refused(same_call.refused(decision, no.approval))
@@ -115,14 +115,14 @@ def _entry_of(stored: StoredConversation, edit: Edit) -> Entry | None:
     return ledger.find(stored, ledger.identify(stored, edit.call_id))
 
 
-def _in_place_of(stored: StoredConversation, request: Request, refusal: Decision, of: Edit | None) -> Edit | Decision:
+def _in_place_of(attempt: Attempt, refusal: Decision, of: Edit | None) -> Edit | Decision:
     """An edited call that got a card of its own may have been edited in turn."""
     if refusal.verdict != "ask":  # it is refused by a rule, and not by a person
         return refusal
-    case, decision = gate.examine(stored, request, request.epoch)
+    stored, request, (case, decision) = attempt.stored, attempt.request, attempt.judged
     bound = approvals.standing(stored, gate.frozen(stored, request, case, decision), [])
     found = same_call.refusal(same_call.find(stored, request.call, decision, request.files)) or bound
-    original = of.original if of else ledger.identify(stored, request.call_id)
+    original = of.original if of else attempt.id
     if not (edit := found and _read(stored, found.approval.id, original)):
         return refusal
     if of and edit.asked <= of.asked:  # each card is newer than the last, so a circle of edits ends
@@ -158,11 +158,11 @@ def _asks_nothing_new(request: Request, case: Case, seen: Approval) -> bool:
     return (rest.allowed or has_seen_why) and has_seen_files and set(case.reached_by_ids) <= set(seen.reaches)
 
 
-def _answered_by(stored: StoredConversation, request: Request, edit: Edit) -> tuple[str, Case, Decision] | None:
+def _answered_by(attempt: Attempt, edit: Edit) -> tuple[str, Case, Decision] | None:
     """If the edited call asks, and the edit is the answer: what to bind that answer to. It counts for the first try."""
-    if not edit.is_answer or _entry_of(stored, edit):
+    if not edit.is_answer or attempt.entry:
         return None
-    case, decision = gate.examine(stored, request, request.epoch)
+    stored, request, (case, decision) = attempt.stored, attempt.request, attempt.judged
     if decision.verdict != "ask" or not _asks_nothing_new(request, case, edit.seen):
         return None
     if same_call.refusal(same_call.find(stored, request.call, decision, request.files)):
@@ -171,14 +171,13 @@ def _answered_by(stored: StoredConversation, request: Request, edit: Edit) -> tu
     return None if approvals.standing(stored, frozen, decision.rules) else (frozen, case, decision)
 
 
-def _no_longer_stands(stored: StoredConversation, request: Request, edit: Edit) -> Decision | None:
+def _no_longer_stands(attempt: Attempt, edit: Edit) -> Decision | None:
     """Between the two transactions, the edit may have been withdrawn, or used by another copy of the call."""
-    own, original = _entry_of(stored, edit), ledger.find(stored, edit.original)
+    own, original = attempt.entry, ledger.find(attempt.stored, edit.original)
     is_used = own and own.spent and not (original and "edit" in original.outcome)
-    if not is_used and _read(stored, edit.seen.id, edit.original):
+    if not is_used and _read(attempt.stored, edit.seen.id, edit.original):
         return None
-    decision = gate.examine(stored, request, request.epoch)[1]
-    refusal = same_call.refused(decision, edit.seen)
+    refusal = same_call.refused(attempt.judged[1], edit.seen)
     return replace(refusal.because(Message("inbox.edit-made")), remedy=_MADE) if is_used else refusal
 
 
@@ -190,24 +189,26 @@ def _lapsing_with(request: Request, edit: Edit | None) -> Request:
 
 def admit(stored: StoredConversation, request: Request, edit: Edit | None) -> Admitted | Edit:
     """`gate.admit`, which may return an edit. Then come again with it, and with the request for the edited call."""
-    if edit and (refusal := _no_longer_stands(stored, request, edit)) is not None:
+    attempt = Attempt(stored, _lapsing_with(request, edit))
+    if edit and (refusal := _no_longer_stands(attempt, edit)) is not None:
         return refusal
-    if edit and (answered := _answered_by(stored, request, edit)):
+    if edit and (answered := _answered_by(attempt, edit)):
         approval = approvals.ask(stored, *answered, request.files, _USED_AT_ONCE, request.anonymous)
         approvals.change(stored, approval.id, "approved", answer="once", by=edit.by, edits=edit.seen.id)
-    admitted = gate.admit(stored, _lapsing_with(request, edit))
+    admitted = gate.admit(attempt)
     if isinstance(admitted, Entry):
         return made_for(stored, request.call_id) or admitted
     if edit and isinstance(admitted, Dispatch):
         ledger.move(stored, edit.original, "refused", {"edit": edit.seen.id})
-    return _in_place_of(stored, request, admitted, edit) if isinstance(admitted, Decision) else admitted
+    return _in_place_of(attempt, admitted, edit) if isinstance(admitted, Decision) else admitted
 
 
 def preview(stored: StoredConversation, request: Request, edit: Edit | None) -> Waiting | Decision | Edit | None:
     """`gate.preview`, in the same way."""
-    if edit and (refusal := _no_longer_stands(stored, request, edit)) is not None:
+    attempt = Attempt(stored, _lapsing_with(request, edit))
+    if edit and (refusal := _no_longer_stands(attempt, edit)) is not None:
         return refusal
-    if edit and _answered_by(stored, request, edit):
+    if edit and _answered_by(attempt, edit):
         return None
-    stopped = gate.preview(stored, _lapsing_with(request, edit))
-    return _in_place_of(stored, request, stopped, edit) if isinstance(stopped, Decision) else stopped
+    stopped = gate.preview(attempt)
+    return _in_place_of(attempt, stopped, edit) if isinstance(stopped, Decision) else stopped

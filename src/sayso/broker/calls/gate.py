@@ -4,16 +4,16 @@ import logging
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, cast
 
 from sayso.broker import ledger
-from sayso.broker.approvals import approvals, grants, questions, same_call, switches
+from sayso.broker.approvals import approvals, grants, questions, same_call
 from sayso.broker.approvals.approvals import Standing
 from sayso.broker.approvals.card import Approval
-from sayso.broker.audit import memory
+from sayso.broker.audit import decisions, memory
 from sayso.broker.calls import awaited_results, quarantine, resources, twins, unseen_readers
 from sayso.broker.ledger import CallState, Entry
-from sayso.broker.store.masking import unless_split
 from sayso.broker.store.stored_conversation import StoredConversation
 from sayso.core import judge
 from sayso.core.calls import Call
@@ -21,7 +21,6 @@ from sayso.core.case import Case
 from sayso.core.decision import Decision
 from sayso.core.history import recording, without_messages
 from sayso.core.history.facts import APPROVALS, AWAITED, DEFINITION, FAMILIES, RELEASED, SAID, SCHEMA
-from sayso.core.history.handles import Expanded
 from sayso.core.history.user_mentions import site_key
 from sayso.core.policy import Policy
 from sayso.core.proof import Given
@@ -32,11 +31,9 @@ log = logging.getLogger("sayso")
 _ASSUME_DEAD_AFTER = 3600.0  # seconds, for a call with no timeout whose process cannot be seen from here
 # These keys leave what a call does as it is. The packs gained them, and approvals from before that must hold.
 _HOW_IT_IS_READ = {"shell", "page_snapshot"}
-BROKERS_OWN = ("out_of_scope", "unsettled", "malformed", "exact", "switched")
-"""The fields of a `Case` that only the broker can fill."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Request:
     policy: Policy
     roles: frozenset[str]
@@ -60,9 +57,17 @@ class Request:
     host: str = ""
     relayed: bool = False
 
-    @property
+    @cached_property
     def label(self) -> str:
         return recording.label(self.policy, self.call.name, self.call_id)
+
+    @cached_property
+    def digest(self) -> str:
+        return ledger.call_digest(self.call)
+
+    @cached_property
+    def twin(self) -> str | None:
+        return twins.key(self.call)
 
 
 @dataclass(slots=True)
@@ -107,10 +112,10 @@ def _out_of_scope(stored: StoredConversation, request: Request, epoch: int) -> M
     return None if request.call.invalid else resources.foreign(stored, request.call)
 
 
-def _usually_read(call: Call) -> Iterator[str]:
+def _usually_read(request: Request) -> Iterator[str]:
     """The facts that judging a call reads when the user named its targets."""
-    yield from (SCHEMA(call.name), AWAITED(), FAMILIES(), APPROVALS(ledger.call_digest(call)))
-    for target in call.targets[:5]:
+    yield from (SCHEMA(request.call.name), AWAITED(), FAMILIES(), APPROVALS(request.digest))
+    for target in request.call.targets[:5]:
         yield from map(SAID, target.keys)
         if target.url:
             yield SAID(site_key(target.url))
@@ -121,10 +126,8 @@ def examine(
 ) -> tuple[Case, Decision]:
     """Asks the core, telling it what only the store knows."""
     call, out_of_scope = request.call, _out_of_scope(stored, request, epoch)
-    digest = ledger.call_digest(call)
-    stored.facts.expect(_usually_read(call))
     awaited_results.presume_read(stored)
-    earlier = next(iter(twins.unsettled(stored, twins.key(call), digest)), None)
+    earlier = next(iter(twins.unsettled(stored, request.twin, request.digest)), None)
 
     def ask(given: Given) -> tuple[Case, Decision]:
         case = judge.prepare(request.policy, stored.history, request.roles, call, given)
@@ -141,58 +144,45 @@ def examine(
     return case, decision
 
 
+def check(stored: StoredConversation, request: Request) -> Decision:
+    """The verdict alone. Nothing goes on record."""
+    stored.facts.expect(_usually_read(request))
+    return examine(stored, request, request.epoch)[1]
+
+
+class Attempt:
+    """A call at the gate, for one transaction: what the ledger has under its id, and what the core says of it."""
+
+    def __init__(self, stored: StoredConversation, request: Request) -> None:
+        self.stored, self.request = stored, request
+        ledger.reap(stored)
+        stored.facts.expect(_usually_read(request))
+        self.id = ledger.identify(stored, request.call_id)
+        self.entry = entry = ledger.find(stored, self.id)
+        self.epoch = min(entry.epoch, request.epoch) if entry else request.epoch
+        """A call keeps the one that it began in."""
+        self.is_another_calls_id = entry is not None and entry.digest != request.digest
+        self._judged: tuple[Case, Decision] | None = None
+
+    @property
+    def judged(self) -> tuple[Case, Decision]:
+        # Not a `cached_property`, which in Python 3.11 holds one lock for all calls while this waits for the store.
+        if self._judged is None:
+            reused = REUSED_ID if self.is_another_calls_id else None
+            self._judged = examine(self.stored, self.request, self.epoch, reused)
+        return self._judged
+
+
 def _only_observed(request: Request, decision: Decision) -> bool:
     """Observing suspends the policy. It does not suspend uploads, the user's own cancel, or calls that cannot run."""
     exempt = request.call.tool.effect.uploads or "scope" in decision.rules or request.call.invalid
     return request.policy.file.mode == "observe" and not (decision.allowed or exempt or request.malformed)
 
 
-def _summary(request: Request, decision: Decision) -> dict[str, Any]:
-    secrets, call = request.policy.secrets, request.call
-    arguments = None if call.invalid else decision.arguments or call.arguments
-    return {
-        "tool": call.name,
-        "call_id": request.call_id,
-        "arguments": unless_split(secrets, arguments) if "secret" in decision.rules else arguments,
-    }
-
-
-def _context(case: Case, decision: Decision) -> dict[str, Any]:
-    """What a replay needs besides the conversation's text."""
-    context: dict[str, Any] = {name: value for name in BROKERS_OWN if (value := getattr(case, name))}
-    if granted := [(each.target.argument, each.target.value, each.grant) for each in case.proofs if each.grant]:
-        context["grants"] = granted
-    if case.call.workspace and case.call.parts and "secret" not in decision.rules:
-        context["parts"] = [list(part) for part in case.call.parts]
-    if case.call.has_resolver:
-        resolved = case.call.resolved
-        context["resolved"] = [(*at, [*each.names], [*each.reaches], each.public) for at, each in resolved.items()]
-    if case.restrictions:
-        context["restrictions"] = case.restrictions
-    if case.roles:
-        context["roles"] = sorted(case.roles)
-    if isinstance(call := case.call, Expanded) and "secret" not in decision.rules:
-        context |= {"written": call.original, "sources": sorted(call.label.sources), "private": call.label.private}
-        context |= {"carried": call.label.restrictions} if call.label.restrictions else {}
-    elif decision.arguments is not None and decision.arguments is not case.call.arguments:
-        context["written"] = case.call.arguments
-    return context
-
-
-def _record(request: Request, case: Case, id: str, decision: Decision, state: str) -> dict[str, Any]:
-    evidence = [(each.argument, each.value, each.source, each.where, each.proven) for each in decision.evidence]
-    grounds = {
-        "verdict": decision.verdict,
-        "rule": decision.rule,
-        "rules": decision.rules,
-        "reason": decision.reason,
-        "reasons": [each.to_dict() for each in decision.reasons],
-        "evidence": [dict(zip(("argument", "value", "source", "where", "proven"), e, strict=True)) for e in evidence],
-        "origins": decision.origins,
-    }
-    more = switches.describe(request.policy, request.call.tool)
-    more |= {"fixes": decision.fixes, "context": _context(case, decision)}
-    return {"call": id, "state": state} | _summary(request, decision) | grounds | more
+def _record(attempt: Attempt, decision: Decision, state: str) -> dict[str, Any]:
+    request, (case, _) = attempt.request, attempt.judged
+    logged = decisions.entry(request.policy, request.call, request.call_id, case, decision)
+    return {"call": attempt.id, "state": state} | logged | {"epoch": attempt.stored.epoch}
 
 
 def frozen(stored: StoredConversation, request: Request, case: Case, decision: Decision) -> str:
@@ -208,24 +198,23 @@ def _repeats(stored: StoredConversation, request: Request, entry: Entry) -> bool
     roles = request.call.tool.roles
     permitted = not roles or not request.roles.isdisjoint(roles) or request.policy.file.mode == "observe"
     current = stored.state == "active" and min(entry.epoch, request.epoch) == stored.epoch
-    return entry.spent and entry.digest == ledger.call_digest(request.call) and current and permitted
+    return entry.spent and entry.digest == request.digest and current and permitted
 
 
-def admit(stored: StoredConversation, request: Request) -> Dispatch | Waiting | Entry | Decision:
+def admit(attempt: Attempt) -> Dispatch | Waiting | Entry | Decision:
     """Returns the right to run the call, the approval that it waits for, its earlier outcome, or a refusal."""
     # 1. A call that has run already gives its outcome again.
-    id, entry, epoch = _look_up(stored, request)
+    stored, request, id, entry = attempt.stored, attempt.request, attempt.id, attempt.entry
     questions.asked(stored, None)  # the model has gone on, so a question is no longer the last that the user saw
     if entry and _repeats(stored, request, entry):
         return entry
 
     # 2. The core decides. A call id is good for one call, and one dispatch.
-    reused = REUSED_ID if entry and entry.digest != ledger.call_digest(request.call) else None
-    case, decision = examine(stored, request, epoch, reused)
+    case, decision = attempt.judged
     stored.begin_step()
     event = recording.proposed(case, decision, request.label)
-    if entry and (reused or entry.spent):
-        stored.audit("decision", record := _record(request, case, id, decision, entry.state) | {"epoch": stored.epoch})
+    if entry and (attempt.is_another_calls_id or entry.spent):
+        stored.audit("decision", record := _record(attempt, decision, entry.state))
         stored.note("call", record | {"call": None, "state": "refused"})  # the ledger's row is another call's
         return decision
 
@@ -235,7 +224,7 @@ def admit(stored: StoredConversation, request: Request) -> Dispatch | Waiting | 
         ruling.waiting = _ask(stored, request, case, ruling)
 
     # 4. The ruling goes on record. Nothing runs before that is committed.
-    _enter(stored, request, case, id, entry, epoch, ruling)
+    _enter(attempt, ruling)
 
     # 5. A call that another program may now run is noted, so that its result is known when it comes.
     is_left_to_host = ruling.state == "prepared" and bool(request.host)
@@ -258,23 +247,15 @@ def admit(stored: StoredConversation, request: Request) -> Dispatch | Waiting | 
     return _dispatch(stored, request, case, decision, id, event, approved=ruling.claimed is not None)
 
 
-def preview(stored: StoredConversation, request: Request) -> Waiting | Decision | None:
+def preview(attempt: Attempt) -> Waiting | Decision | None:
     """Like `admit` for a call that would be stopped. Any other is left as it is, with its approval unused."""
-    _, entry, epoch = _look_up(stored, request)
+    stored, request, entry = attempt.stored, attempt.request, attempt.entry
     if entry and _repeats(stored, request, entry):
         return None
-    id_is_free = not entry or (not entry.spent and entry.digest == ledger.call_digest(request.call))
-    if id_is_free and _weigh_answers(stored, request, *examine(stored, request, epoch)).state == "dispatched":
+    id_is_free = not entry or not (entry.spent or attempt.is_another_calls_id)
+    if id_is_free and _weigh_answers(stored, request, *attempt.judged).state == "dispatched":
         return None
-    return cast(Waiting | Decision, admit(stored, request))
-
-
-def _look_up(stored: StoredConversation, request: Request) -> tuple[str, Entry | None, int]:
-    """The call's id in the ledger, what is there under it, and its epoch: a call keeps the one that it began in."""
-    ledger.reap(stored)
-    stored.facts.expect(_usually_read(request.call))
-    entry = ledger.find(stored, id := ledger.identify(stored, request.call_id))
-    return id, entry, min(entry.epoch, request.epoch) if entry else request.epoch
+    return cast(Waiting | Decision, admit(attempt))
 
 
 def _weigh_answers(stored: StoredConversation, request: Request, case: Case, decision: Decision) -> _Ruling:
@@ -313,19 +294,17 @@ def _ask(stored: StoredConversation, request: Request, case: Case, ruling: _Ruli
     return approval
 
 
-def _enter(
-    stored: StoredConversation, request: Request, case: Case, id: str, entry: Entry | None, epoch: int, ruling: _Ruling
-) -> None:
+def _enter(attempt: Attempt, ruling: _Ruling) -> None:
     """Writes the decision to the audit log, and the call's state to the ledger."""
     state, waiting, standing = ruling.state, ruling.waiting, ruling.standing
-    record = _record(request, case, id, ruling.decision, state)
-    record |= {"epoch": stored.epoch, "enforced": not ruling.observed}
+    stored, id, entry = attempt.stored, attempt.id, attempt.entry
+    record = _record(attempt, ruling.decision, state) | {"enforced": not ruling.observed}
     record |= {"approval": ruling.claimed or (waiting and waiting.id), "resumes": standing and standing.id}
     record |= {"lasts": True} if questions.lasts(stored, ruling.claimed) else {}
     logged = stored.audit("decision", record)
     awaited = ledger.awaiting(waiting.id) if waiting else {}
     if entry is None:
-        ledger.add(stored, id, Entry(epoch, ledger.call_digest(request.call), state, awaited), logged)
+        ledger.add(stored, id, Entry(attempt.epoch, attempt.request.digest, state, awaited), logged)
     elif entry.state != state or (waiting and entry.outcome != awaited):
         stored.note("call", record)
         if not (entry.state == "void" and state == "refused"):
@@ -368,7 +347,7 @@ def approved_by_host(stored: StoredConversation, request: Request, id: str, even
 def _dispatch(
     stored: StoredConversation, request: Request, case: Case, decision: Decision, id: str, event: int, *, approved: bool
 ) -> Dispatch:
-    call, digest, twin = request.call, ledger.call_digest(request.call), twins.key(request.call)
+    call, digest, twin = request.call, request.digest, request.twin
     if request.external and call.tool.effect.is_listed and not call.tool.effect.is_unsafe_to_repeat:
         twin = None  # a host reports nothing when its user declines or interrupts one, and a second try does no harm
     earlier = twins.unsettled(stored, twin, digest) if approved else {}
