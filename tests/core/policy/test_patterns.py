@@ -164,3 +164,20 @@ def test_plain_words_match_though_bash_would_take_the_first_for_a_keyword(patter
 def test_the_short_cut_for_unclosed_brackets_agrees_with_fnmatch(name, glob):
     assert fits_glob(name, glob) == fnmatchcase(name, glob)
     assert fits_glob(glob, glob) == fnmatchcase(glob, glob)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "host", "matches"),
+    [
+        ("**.corp.example", "corp.example", True),
+        ("**.corp.example", "a.b.corp.example", True),
+        ("**.corp.example", "xcorp.example", False),
+        ("docs-*.corp.example", "docs-v2.corp.example", True),
+        ("corp.*", "corp.example", True),
+        ("corp.example.", "corp.example.", True),
+        ("corp.example", "corp.example.evil.example", False),
+    ],
+)
+def test_a_wildcard_may_stand_anywhere_in_the_host_of_a_url(pattern, host, matches):
+    listed = Patterns(["https://other.example/**", f"https://{pattern}/**"])
+    assert bool(listed.spelling(urls.parse(f"https://{host}/a"))) is matches

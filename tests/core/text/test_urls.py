@@ -345,3 +345,10 @@ def test_the_short_cut_for_a_plain_link_finds_what_the_full_scan_does(before, br
 def test_the_short_cut_for_a_plain_relative_link_agrees_with_the_real_parser(path):
     plain, other = (list(links.resolve([f"/{path}"], PAGE + fragment)) for fragment in ("", "#top"))
     assert plain == other
+
+
+@given(st.lists(st.sampled_from([*"a.:/ \n\\&%", "com", "http", "&#46;", "\\u002e", "localhost"])).map("".join))
+def test_text_that_is_passed_over_holds_no_link_in_any_reading(text):
+    readings = (text, links.decode(text))
+    found = [link for each in readings for link in (*links.find(each), *links.conceivable(each))]
+    assert links.may_be_in(text) or not found

@@ -170,8 +170,7 @@ class Patterns:
         self._commands = commands
         self._texts: dict[bool, list[_Test]] = {False: [], True: []}
         self._urls: dict[bool, list[Callable[[urls.Url], bool]]] = {False: [], True: []}
-        self._host_endings: tuple[str, ...] = ()
-        """For each entry for URLs, what follows the last wildcard of its host. Most URLs have none of these."""
+        hosts = set()
         self._spellings: dict[str, str] = {}
         self._addresses: list[_Test] = []
         self._as_written: list[_Test] = []
@@ -191,7 +190,7 @@ class Patterns:
                 self._urls[excluding].append(_url(pattern, excluding != wide))
                 url = urls.parse(pattern)
                 assert url  # `_url` has refused any other
-                self._host_endings += (url.host.rpartition("*")[2].strip("."),)
+                hosts.add(url.host)
                 if "*" not in pattern:
                     self._spellings[url.place] = pattern
             elif "@" in pattern[1:] and "/" not in pattern:
@@ -199,6 +198,8 @@ class Patterns:
                 self._addresses += [] if excluding else [test]
             else:
                 self._add_text(pattern, excluding)
+        self._host_endings = tuple({host.rpartition("*")[2].strip(".") for host in hosts})
+        """What follows the last wildcard of each host. Most URLs end in none of these, and need no other test."""
 
     def _add_text(self, pattern: str, excluding: bool) -> None:
         self._texts[excluding].append(folded := path_test(canonical(pattern), excluding))
