@@ -10,6 +10,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import grimp
 import pytest
 
 import sayso
@@ -152,10 +153,20 @@ def test_the_options_may_come_in_any_order_and_spelling():
         assert event_process._options("claude-code", line.split()) == ("a", "b")
 
 
+def test_every_module_that_a_hook_can_import_is_watched_for_changes():
+    graph, hooks = grimp.build_graph("sayso", cache_dir=None), "sayso.integrations.hooks"
+    modules = graph.find_upstream_modules(hooks, as_package=True) | graph.find_descendants(hooks)
+    files = (Path(path).relative_to(Path(sayso.__file__).parents[1]) for path, _, _ in warm_process._sources())
+    watched = {".".join(file.with_suffix("").parts).removesuffix(".__init__") for file in files}
+    assert "sayso.core.rules" in modules
+    assert modules - watched == set()
+
+
 def test_a_changed_pack_gets_a_process_of_its_own(monkeypatch, tmp_path):
     monkeypatch.setattr(warm_process, "_PACKAGE", str(tmp_path))
-    (pack := tmp_path / "packs" / "web.toml").parent.mkdir()
-    pack.write_text("")
+    for name in warm_process._LOADED:
+        (tmp_path / name).mkdir(parents=True)
+    (pack := tmp_path / "packs" / "web.toml").write_text("")
     before = warm_process._code()
     assert warm_process._code() == before
     pack.write_text("version = 1")

@@ -14,17 +14,20 @@ from contextlib import suppress
 
 READY = b"+"
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+_LOADED = ("broker", "core", "model", "packs", "integrations/hooks")
+"""The folders that a warm process loads from, beside the package's own files and those at the top of `integrations`."""
 _LONGEST_ADDRESS = 100  # bytes; macOS takes 103
 
 
 def _sources() -> list[tuple[str, int, int]]:
-    found, folders = [], [_PACKAGE]
+    tops = [_PACKAGE, f"{_PACKAGE}/integrations"]
+    found, folders = [], tops + [f"{_PACKAGE}/{name}" for name in _LOADED]
     for folder in folders:
         for entry in os.scandir(folder):
             if entry.name.endswith((".py", ".toml")):
                 status = entry.stat()
                 found.append((entry.path, status.st_ctime_ns, status.st_size))
-            elif entry.name != "__pycache__" and entry.is_dir():
+            elif folder not in tops and entry.name != "__pycache__" and entry.is_dir():
                 folders.append(entry.path)
     return sorted(found)
 
