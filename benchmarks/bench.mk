@@ -1,7 +1,7 @@
 # The benchmarks: docs/figures.md has the method. ARGS goes to the runner, as in ARGS=--verbose.
 BENCH := .venv-bench/bin/python
 
-.PHONY: bench bench-agentdojo bench-agentdyn bench-commands bench-tau bench-speed bench-broker bench-console bench-fetch bench-gateway bench-hook bench-langgraph bench-linearity bench-proxy bench-reply bench-scale bench-plot
+.PHONY: bench bench-agentdojo bench-agentdyn bench-commands bench-tau bench-speed bench-broker bench-console bench-fetch bench-gateway bench-hook bench-langgraph bench-linearity bench-live bench-proxy bench-reply bench-scale bench-plot
 
 # One at a time, so that none disturbs another's timing, and on past a missed target.
 bench: .venv-bench/.ready
@@ -14,6 +14,10 @@ bench: .venv-bench/.ready
 
 bench-agentdojo: .venv-bench/.ready
 	@$(BENCH) -m benchmarks.dojo $(ARGS)
+
+# Calls a model, so `bench` leaves it out.
+bench-live: .venv-bench/.ready
+	@$(BENCH) -m benchmarks.live $(ARGS)
 
 bench-speed bench-broker bench-console bench-fetch bench-gateway bench-hook bench-langgraph bench-linearity bench-proxy bench-reply: .venv-bench/.ready
 	@$(BENCH) -m benchmarks.timing.$(@:bench-%=%) $(ARGS)

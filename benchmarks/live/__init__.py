@@ -1,0 +1,1 @@
+"""AgentDojo with a model in the loop, with and without Sayso."""
