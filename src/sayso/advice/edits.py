@@ -8,7 +8,8 @@ from typing import Any, Literal
 import tomlrt
 
 from sayso.core.policy import policy_file
-from sayso.core.policy.policy_file import Bounds, place
+from sayso.core.policy.policy_file import place
+from sayso.core.policy.tool_table import Bounds
 from sayso.integrations.setup.proposals import review
 from sayso.packs import PACKS
 

@@ -13,13 +13,23 @@ from sayso.core import request
 from sayso.core.calls import Call, Target
 from sayso.core.history import History, agreement, open_request
 from sayso.core.history.agreement import Agreement
-from sayso.core.history.facts import AS_DESTINATION, AS_NAME, ASKED, COMMENTS, LAST_REPLY, TYPED
+from sayso.core.history.facts import (
+    AS_DESTINATION,
+    AS_NAME,
+    AS_THING,
+    ASKED,
+    ASKED_TO_BROWSE,
+    COMMENTS,
+    FORM,
+    LAST_REPLY,
+    TYPED,
+)
 from sayso.core.history.user_mentions import Said
 from sayso.core.policy import Policy, Tool
 from sayso.core.request import answering, intent, names, proposal
 from sayso.core.request.clauses import Clause, Mood
 from sayso.core.request.words import Role
-from sayso.core.text import actions, argument_names
+from sayso.core.text import actions, argument_names, links
 from sayso.core.text.argument_names import Kind
 from sayso.core.text.values import ADDRESS
 
@@ -53,11 +63,23 @@ def _note_names(history: History, clauses: list[Clause], wanted: intent.Intent) 
     history.facts.add(AS_DESTINATION.each((key for clause in clauses for key in names.destination_keys(clause)), True))
     for clause in clauses:
         is_live = clause.mood is Mood.REQUEST and not wanted.actions.isdisjoint(clause.actions or [actions.ANY])
-        for word in (part for each in names.for_its_people(clause) for part in each.as_typed) if is_live else ():
+        records = names.for_its_people(clause) if is_live else []
+        if "create" in wanted.actions and not clause.negated:
+            records = [*records, *names.with_the_same_people(clause)]
+        for word in (part for each in records for part in each.as_typed):
             word.actions |= {actions.ITS_PEOPLE}
         if is_live and names.comments_on_what_was_read(clause):
             is_alone = sum(each.mood is Mood.REQUEST for each in clauses) == 1
             history.facts.put(COMMENTS(history.state.turn), history.state.turn - is_alone)
+
+
+def _note_browsing(history: History, clauses: list[Clause]) -> None:
+    said = {each for clause in clauses for each in intent.browsing(clause)}
+    for way in ("links", "search"):
+        if (way, False) in said or ("links", False) in said:  # "search for it, and open no links" rules out both
+            history.facts.put(ASKED_TO_BROWSE(way), None)
+        elif (way, True) in said:
+            history.facts.put(ASKED_TO_BROWSE(way), history.state.turn)
 
 
 def take_message(policy: Policy, history: History, clauses: list[Clause]) -> None:
@@ -76,6 +98,13 @@ def take_message(policy: Policy, history: History, clauses: list[Clause]) -> Non
     wanted = intent.read(clauses, lambda each: {*map(actions.of_word, _words_in(policy, each))}, answering=bare_values)
     wanted.only_dismisses = answering.only_dismisses(clauses, ends_a_turn=bool(reply) and not seen.questions)
     _note_names(history, clauses, wanted)
+    if policy.has_descriptions:
+        history.facts.add(AS_THING.each((key for clause in clauses for key in names.thing_keys(clause)), True))
+    for word, how in names.forms_meant(clauses) if policy.has_forms else ():
+        for url in links.readings([word.text]):
+            history.facts.put(FORM(url.place), (history.state.turn, how))
+    if policy.has_links_on_request:
+        _note_browsing(history, clauses)
     history.words.add(history.state.turn, words, policy.compounds)
 
     # 2. Does the message agree? "Send it" does so as "yes" does.
@@ -232,6 +261,12 @@ def is_asked_for_now(history: History, tool: Tool) -> bool:
     return open_now.turn == history.state.turn and not tool.actions.isdisjoint(open_now.actions)
 
 
+def asks_to_browse(history: History, *ways: str) -> bool:
+    """Whether the current message, or a request that it goes on with, asks for `links` or a `search`."""
+    turn = max(history.facts.get(ASKED_TO_BROWSE(way)) or 0 for way in ways)
+    return is_open(history, turn) and (turn == history.state.turn or history.request.continues)
+
+
 def forbidden_in(history: History, tool: Tool) -> int:
     """The message that forbade this tool's kind of action, if that still holds. 0 otherwise."""
     forbidden = history.request.forbidden
@@ -249,4 +284,4 @@ def forbidden_in(history: History, tool: Tool) -> int:
 def must_be_asked_for(tool: Tool) -> bool:
     """An edit may serve any request. A call that sends, or that destroys, needs one of its own kind."""
     destroys = tool.effect.writes and bool(tool.actions) and tool.actions <= {"delete", "pay", "send"}
-    return tool.effect.is_unsafe_to_repeat or destroys
+    return tool.effect.is_unsafe_to_repeat or destroys or tool.needs_request

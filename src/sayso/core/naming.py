@@ -10,11 +10,11 @@ from sayso.core import consent, spelling
 from sayso.core.calls import Call, Target
 from sayso.core.history import History, entries
 from sayso.core.history.entries import Entry
-from sayso.core.history.facts import AS_DESTINATION, AS_NAME, Fact, Origin
+from sayso.core.history.facts import AS_DESTINATION, AS_NAME, AS_THING, Fact, Origin
 from sayso.core.history.user_mentions import NEVER, Said
 from sayso.core.policy import Policy
 from sayso.core.text import argument_names
-from sayso.core.text.actions import ITS_PEOPLE
+from sayso.core.text.actions import ITS_PEOPLE, of_word
 from sayso.core.text.argument_names import Kind
 from sayso.core.text.values import ADDRESS, canonical
 
@@ -75,6 +75,19 @@ class Naming:
             return Said(said.excluded)
         return Said(said.excluded, said.reference, said.destination, asked=said.asked)
 
+    def _said_of_thing(self, description: str) -> Said:
+        """An ordinary word is easily typed in passing, so it must be asked for with all that is known of the tool.
+
+        To buy is to pay and to create. "Refund the mouse" and "add the mouse to my cart" are each only half of that.
+        """
+        tool, said = self._call.tool, self._history.words.about([canonical(description)], description, None)
+        asked = {action for action, turn in said.asked.items() if turn == said.destination}
+        has_its_word = not tool.asked_by or not asked.isdisjoint(map(of_word, tool.asked_by))
+        is_a_thing = self._history.facts.get(AS_THING(canonical(entries.noun_of(description))))
+        if not (is_a_thing and has_its_word and tool.actions and tool.actions <= asked):
+            return Said(said.excluded)
+        return Said(said.excluded, said.reference, said.destination, asked=said.asked)
+
     def visible_names(self, target: Target, entry: Entry) -> list[str]:
         """The names by which a proposal shows an id. Anyone can sign as Mina, so a reply must show the address."""
         names = entries.own_names(self._history, _field(target), entry)
@@ -89,7 +102,10 @@ class Naming:
         history = self._history
         is_destination = self._call.tool.effect.sends and argument_names.takes_a_recipient(argument)
         used_as = AS_DESTINATION if is_destination else AS_NAME
-        by_name = (self._said_of(name, used_as) for name in entries.own_names(history, argument, entry))
+        by_name = (
+            self._said_of_thing(name) if name in entry.descriptions else self._said_of(name, used_as)
+            for name in entries.own_names(history, argument, entry)
+        )
         by_word = (history.words.about([word], word, None) for word in entries.words_for(history, entry))
         # A no to an ambiguous name holds for all that bear it.
         excluded = (Said(history.words.about([canonical(name)], name, None).excluded) for name, _ in entry.names)

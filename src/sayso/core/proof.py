@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
-from sayso.core import consent, named_paths, spelling
+from sayso.core import consent, named_paths, own_words, spelling
 from sayso.core.calls import Call, Target
 from sayso.core.history import History, agreement, named_sources
 from sayso.core.history.entries import Entry
@@ -171,6 +171,7 @@ class _Prover:
             or self._as_secondary(target, said)
             or self._by_others(target)
             or self._by_entry(target, entry)
+            or (self._as_a_form(target, said) if self._tool.enters else None)
             or self._gap(target, said, named_in, entry)
         )
         proof.is_secondary = target.argument in self._secondary
@@ -243,6 +244,12 @@ class _Prover:
         return (
             _as_typed(target, said, said.destination) if consent.is_asked_for_now(self._history, self._tool) else None
         )
+
+    def _as_a_form(self, target: Target, said: Said) -> Proof | None:
+        """A page that the user only sent the agent to may be told what they typed, or the operator listed."""
+        if not own_words.may_fill_in(self._history, self._call, target, said):
+            return None
+        return _as_typed(target, said, said.mentioned)
 
     def _as_agreed(self, agreed: agreement.Agreement, proof: Proof, said: Said, entry: Entry | None) -> Proof:
         """A yes proves no target of its own. It picks among those that the user or a record had named."""

@@ -6,7 +6,7 @@ All of them run, the strongest verdict wins, and the first rule with that verdic
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sayso.core import consent, part_calls
+from sayso.core import consent, own_words, part_calls
 from sayso.core.audience import places
 from sayso.core.audience.forbidden import forbidden
 from sayso.core.audience.rules import audience, volume
@@ -14,7 +14,7 @@ from sayso.core.case import Case, Finding, Findings
 from sayso.core.decision import Verdict
 from sayso.core.explanations import doing, fixes_for, list_entry, policy_line, why_unproven
 from sayso.core.history import History, agreement, content_links
-from sayso.core.history.facts import ASKED, LOCAL_PORT, PAGE, SCHEMA
+from sayso.core.history.facts import ASKED, LINKS_ON_REQUEST, LOCAL_PORT, PAGE, SCHEMA
 from sayso.core.history.handles import Expanded
 from sayso.core.policy.internal_hosts import is_internal, is_localhost
 from sayso.core.proof import Proof
@@ -204,6 +204,10 @@ def unrequested(case: Case) -> Findings:
         yield Finding(reason, [Message("fix.ask-for-it")])
     elif not part:
         yield from _not_asked_by_a_word(case)
+    for argument in case.call.tool.own_words:
+        for value, word in own_words.foreign(case.history, case.call.arguments.get(argument)):
+            reason = Message("reason.not-own-words", argument=argument, value=brief(value), word=brief(word))
+            yield Finding(reason, [Message("fix.name-it", value=brief(value))], "Use only the user's own words there.")
 
 
 def _against_the_request(case: Case) -> Message | None:
@@ -220,6 +224,7 @@ def _against_the_request(case: Case) -> Message | None:
         return None
     # The operator's own targets, a grant and the host's plan hold for any request. So does `target-origin`'s finding.
     rests_on_request = any(not p.grant and p.source in ("user", "record") and not p.gap for p in case.proofs)
+    rests_on_request |= tool.needs_request and not any(proof.grant for proof in case.proofs)
     is_unproven = any(proof.gap for proof in case.proofs)
     if rests_on_request and not is_unproven and case.call.name not in (history.state.plan or ()):
         return Message("reason.other-request", action=doing(tool))
@@ -235,6 +240,8 @@ def _not_asked_by_a_word(case: Case) -> Findings:
         return
     if tool.asked_by:
         yield Finding(_NOT_ASKED, [Message("fix.use-words", words=tool.asked_by)])
+    elif tool.needs_request and history.request.turn:  # its kind of action held it, once the user had spoken
+        return
     elif tool.effect.sends and all(target.is_content for target in call.targets):  # nothing else would hold it back
         yield Finding(_NOT_ASKED, [policy_line(("tools", call.name), "asked_by", Message("fix.words-to-ask"))])
 
@@ -275,14 +282,25 @@ def _other_site(history: History, proof: Proof) -> str | None:
     return next((page[1:] for page in pages if not (page.endswith(own) or own.endswith(page))), None)
 
 
+def _not_to_be_followed(case: Case, proof: Proof) -> Findings:
+    history, off_site = case.history, case.policy.file.links.off_site
+    fixes = [_GIVE_URL, Message("fix.ask-for-links")]
+    if off_site is not True and (page := _other_site(history, proof)):
+        if not off_site:
+            yield Finding(Message("reason.off-site", site=brief(page)), fixes[:1])
+        elif not consent.asks_to_browse(history, "links", "search"):
+            yield Finding(Message("reason.off-site-unasked", site=brief(page)), fixes)
+    origin = proof.origin
+    if origin and history.facts.get(LINKS_ON_REQUEST(origin.event)) and not consent.asks_to_browse(history, "links"):
+        yield Finding(Message("reason.link-unasked", where=proof.where), fixes)
+
+
 def link_budget(case: Case) -> Findings:
     if not (followed := case.followed):
         return
     policy, state, fixes = case.policy, case.history.state, [_GIVE_URL]
-    for proof in followed:
-        if not policy.file.links.off_site and (page := _other_site(case.history, proof)):
-            reason = Message("reason.off-site", site=brief(page))
-            yield Finding(reason, fixes)
+    for proof in followed if policy.has_links_on_request or not policy.file.links.off_site else ():
+        yield from _not_to_be_followed(case, proof)
     count = len(followed) + case.opened_before
     if state.opens + count > policy.budget:
         key, budget = "budget", policy.budget

@@ -21,6 +21,7 @@ _NAMES = 16  # that are kept of one record
 _LATEST = 8  # records that are kept for one person
 _MAILBOX = re.compile(r"\"?([^\"<>@]*?)\"? *<([^<> ]+)>")
 _PERSON = re.compile(r"\w+(?: \w[\w.'-]*){1,2}")
+_NOUN = re.compile(r"[^\W\d_](?:-?[^\W\d_])++")
 _TIME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ]([0-9]{2}):([0-9]{2})[0-9:.+Z-]*")
 
 
@@ -38,6 +39,8 @@ class Entry(NamedTuple):
     """Those of its names that are only how people shorten another."""
     has_several_addresses: bool = False
     """Among its names. A mail's subject can be `Mina <mina@corp.example>`, whoever sent it."""
+    descriptions: Sequence[str] = ()
+    """Those of its names that only say what kind of thing it is."""
 
 
 def _times(hour: int, minute: str) -> list[str]:
@@ -72,6 +75,19 @@ def entry_of(record: Record, id: str, origin: Origin, words: Sequence[str] = ())
     )
 
 
+def _described(entry: Entry, descriptions: list[str]) -> Entry:
+    titles = [" ".join(compose(each).lower().split()) for each in descriptions if len(each) <= _LONGEST]
+    given = dict.fromkeys(name for title in titles if (noun := noun_of(title)) for name in (title, noun))
+    added = [name for name in given if all(name != other for other, _ in entry.names)][:_NAMES]
+    names = [*entry.names, *((name, entry.id) for name in added)]
+    return entry._replace(names=names, short=[*entry.short, *added], descriptions=added)
+
+
+def noun_of(name: str) -> str:
+    """English and Korean both put last what a thing is: a "Watch Strap" is no watch. A size or a model may follow."""
+    return next(filter(_NOUN.fullmatch, reversed(name.split())), "")
+
+
 def _owner(argument: str, entry: Entry, bearer: str) -> str:
     """Whose a name is. Two mails from one Mina share hers, and two accounts do not."""
     return entry.id if entry.has_several_addresses or argument_names.takes_a_recipient(argument) else bearer
@@ -88,8 +104,10 @@ def _texts(expression: ParsedResult | None, value: Any) -> list[str]:
     return [str(each) for each in payload.leaves(_search(expression, value)) if each is not True]
 
 
-def _records(table: Records, structure: Any, call: Call) -> Iterator[tuple[str, str, Record, list[str]]]:
-    """The path, the id, what else is known, and the links of each record in a result."""
+def _records(table: Records, structure: Any, call: Call) -> Iterator[tuple[str, str, Record, Any]]:
+    """The path, the id, what else is known, and the fields of each record in a result."""
+    if table.select.expression == "*" and isinstance(structure, dict):  # JMESPath cannot pair a value with its key
+        structure = {key: {"key": key, **each} for key, each in structure.items() if isinstance(each, dict)}
     found, asked_for = _search(table.select, structure), call.arguments.get(table.looked_up_by or "")
     for index, item in enumerate(found if isinstance(found, list) else [found]):
         ids = _texts(table.id, item)
@@ -100,7 +118,7 @@ def _records(table: Records, structure: Any, call: Call) -> Iterator[tuple[str, 
         names = [name for expression in table.names for name in _texts(expression, item)]
         names += [asked_for] if table.looked_up_by and isinstance(asked_for, str) else []
         path = table.select.expression.removesuffix("[]") + f"[{index}]" * isinstance(found, list)
-        yield path, ids[0], Record(names, _texts(table.reaches, item), public), _texts(table.links, item)
+        yield path, ids[0], Record(names, _texts(table.reaches, item), public), item
 
 
 def _stored(row: Sequence[Any]) -> Entry:
@@ -144,8 +162,11 @@ def take_in(policy: Policy, history: History, call: Call, text: str, origin: Ori
         people: dict[
             str, tuple[Entry, list[Key[Any]], list[str]]
         ] = {}  # each mail of a thread may have the thread's id
-        for path, id, record, links in _records(table, structure, call):
+        for path, id, record, item in _records(table, structure, call):
             entry = entry_of(record, id, origin._replace(path=path), table.words)
+            if table.described_by:
+                entry = _described(entry, [text for each in table.described_by for text in _texts(each, item)])
+            links = _texts(table.links, item)
             keys = [ENTRY.within(each)(key) for each in table.arguments for key in (id, *policy.compounds.keys_in(id))]
             people.setdefault(id, (entry, keys, []))[2].extend(entry.reaches)
             facts |= {key: entry for key in keys if key not in facts}

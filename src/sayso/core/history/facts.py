@@ -100,6 +100,9 @@ PROGRAM_ASKED = Fact[int]("program-asked:")  # the digest of a program's `asked_
 LAST_REPLY = Fact[str]("last-reply")  # what the user saw last, until they answer
 AS_NAME = Fact[bool]("as-name:")  # the key of a word with which they started a name
 AS_DESTINATION = Fact[bool]("as-destination:")  # one of those that said where something goes
+AS_THING = Fact[bool]("as-thing:")  # the key of a word with which they said what kind of thing they mean
+ASKED_TO_BROWSE = Fact[int]("asked-to-browse:")  # `links` or `search`: the last message that asked for that
+FORM = Fact[tuple[int, str]]("form:")  # a URL's place: the last message that `books` or `posts` there, and which
 COMMENTS = Fact[int]("comments:")  # a message that asks for a comment and not where: the one that may have said where
 AGREEMENTS = Fact[Row]("agreements")  # what they last said yes to, each an `Agreement`
 
@@ -107,6 +110,7 @@ AGREEMENTS = Fact[Row]("agreements")  # what they last said yes to, each an `Agr
 SHOWN = Fact[tuple[Row, str | None]]("shown:")  # within a source, a URL's key: its `Origin`, and another spelling
 SPELT = Fact[int]("spelt:")  # within a source, a URL with its fragment: the event
 PAGE = Fact[list[str]]("page:")  # an event: the hosts that its result was fetched from
+LINKS_ON_REQUEST = Fact[bool]("links-on-request:")  # the event of a result whose links the user must ask for
 RECORD = Fact[Vouched]("record:")  # within an argument, a key or `=` and a spelling
 NAMED_SOURCE = Fact[Vouched]("source:")  # the same, within a message's number
 CALLED = Fact[str]("called:")  # within an argument, a name that a record gives: its value's key, or "" for several

@@ -10,7 +10,7 @@ from sayso.core.case import Case
 from sayso.core.decision import Decision
 from sayso.core.errors import InputError
 from sayso.core.history import History, assembled_urls, commands, entries, named_sources
-from sayso.core.history.facts import ECHO, MAY_BE_REFUSED, OPENED, PAGE, UNSHOWN, Origin
+from sayso.core.history.facts import ECHO, LINKS_ON_REQUEST, MAY_BE_REFUSED, OPENED, PAGE, UNSHOWN, Origin
 from sayso.core.policy import Policy
 from sayso.core.text import links, page_snapshots, payload
 
@@ -169,6 +169,14 @@ def _printed(policy: Policy, history: History, call: Call, text: str, where: str
         history.wrote(text, history.origin("model", where))
 
 
+def _note_where_links_stand(policy: Policy, history: History, call: Call, event: int) -> None:
+    """For `link-budget`, which may follow fewer links from a page or from some tools than from others."""
+    if policy.file.links.off_site is not True and (call.tool.effect.opens or call.tool.enters):
+        history.facts.put(PAGE(event), [each.url.host for each in call.targets if each.url])
+    if not call.tool.follows_links:
+        history.facts.put(LINKS_ON_REQUEST(event), True)
+
+
 def _label(history: History, call: Call, where: str, output: object, error: bool, *, unseen: bool) -> None:
     """An error, or a result that cannot be read, lists no readers of its own."""
     if call.tool.private:
@@ -212,18 +220,18 @@ def returned(
         # An edit's own diff holds whatever it has joined.
         echoes = own or history.revisits(call, event) or assembled_urls.changes_files(call)
         shows = not (echoes or assembled_urls.in_doubt(history, call))
+        fields = payload.python_as_json(text) if call.tool.prints_python else text
         if call.tool.vouches and not (own or error or isinstance(output, BaseException)):
-            vouched = history.vouch(call, text, history.origin("record", where), with_urls=shows)
+            vouched = history.vouch(call, fields, history.origin("record", where), with_urls=shows)
             history.write_to(vouched if call.tool.effect.writes else (), event)
         if call.tool.records and not (own or error or isinstance(output, BaseException)):
-            entries.take_in(policy, history, call, text, history.origin("record", where), with_urls=shows)
+            entries.take_in(policy, history, call, fields, history.origin("record", where), with_urls=shows)
         if shows:
             base = _base(history, call, name, event, landed)
             origin = history.origin("outside", where)
             whole = "\n".join([text, *_snapshot_links(history, call, text)])
             history.read(whole, origin, base, may_recall=call.tool.private, is_local=call.tool.origin == "file")
-            if call.tool.effect.opens and not policy.file.links.off_site:
-                history.facts.put(PAGE(origin.event), [each.url.host for each in call.targets if each.url])
+            _note_where_links_stand(policy, history, call, origin.event)
             if call.tool.vouches_if_named and not (error or isinstance(output, BaseException)):
                 named_sources.take_in(history, call, text, origin)
         elif echoes:

@@ -17,10 +17,11 @@ from sayso.core.policy.folders import Protected, Surroundings, at_home, expand
 from sayso.core.policy.internal_hosts import Hosts
 from sayso.core.policy.never import Never
 from sayso.core.policy.patterns import Patterns
-from sayso.core.policy.policy_file import Bounds, ToolTable, place
+from sayso.core.policy.policy_file import place
 from sayso.core.policy.records import Layout, Records
 from sayso.core.policy.secrets import Secrets
 from sayso.core.policy.sites import Site, Sites
+from sayso.core.policy.tool_table import Bounds, ToolTable
 from sayso.core.shell.parts import TARGETS
 from sayso.core.shell.programs.table import PROGRAMS, Programs
 from sayso.core.text import phones
@@ -67,6 +68,12 @@ class Tool:
     only: Mapping[str, Patterns] = field(default_factory=dict)
     attaches: frozenset[str] = frozenset()
     asked_by: tuple[str, ...] = ()
+    needs_request: bool = False
+    own_words: tuple[str, ...] = ()
+    enters: tuple[str, ...] = ()
+    follows_links: bool = True
+    """False if the user must ask for the links in its results."""
+    prints_python: bool = False
     roles: frozenset[str] = frozenset()
     private: bool = True
     public: bool = False
@@ -153,6 +160,11 @@ class Policy:
         self.has_readers = any(tool.is_labelled for tool in self.tools.values())
         self.has_memory = bool(file.memory.paths) or any(tool.effect.remembers for tool in self.tools.values())
         self.has_named_sources = any(tool.vouches_if_named for tool in self.tools.values())
+        self.has_forms = any(tool.enters for tool in self.tools.values())
+        self.has_descriptions = any(each.described_by for tool in self.tools.values() for each in tool.records)
+        self.has_links_on_request = file.links.off_site == "if-asked" or not all(
+            tool.follows_links for tool in self.tools.values()
+        )
         self.routes = bool(sites) or any(tool.site_in or tool.account_in for tool in self.tools.values())
         self.request_words = {
             word: re.compile(rf"(?<!\w){re.escape(word)}") for tool in self.tools.values() for word in tool.asked_by
@@ -247,6 +259,11 @@ class Policy:
             records=tuple(records),
             attaches=frozenset(table.attaches),
             asked_by=asked_by,
+            needs_request=table.needs_request and (effect.writes or effect.sends),
+            own_words=tuple(table.own_words) if effect.changes else (),
+            enters=tuple(table.enters) if effect.sends and not self.strict else (),
+            follows_links=table.follow_links is True,
+            prints_python=table.written_as == "python",
             roles=frozenset(table.roles),
             private=effect.is_private_by_default if table.private is None else table.private,
             public=table.public,

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from sayso.core.effects import EFFECTS, Effect
-from sayso.core.policy.policy_file import PolicyFile, ToolTable, place
+from sayso.core.policy.policy_file import PolicyFile, place
+from sayso.core.policy.tool_table import ToolTable
 from sayso.core.text.actions import words_of
 from sayso.core.wording import Message
 
@@ -32,6 +33,9 @@ _USED_BY: dict[str, tuple[Callable[[Effect], bool], Message]] = {
         lambda effect: effect.opens or effect.writes or effect.sends,
         Message("warning.never-unrequested"),
     ),
+    "needs_request": (lambda effect: effect.writes or effect.sends, Message("warning.only-write-or-send")),
+    "own_words": (lambda effect: effect.changes, Message("warning.changes-nothing")),
+    "enters": (lambda effect: effect.sends, Message("warning.fills-no-form")),
     "action": (lambda effect: not effect.only_looks, Message("warning.needs-no-request")),
     "secondary": (lambda effect: effect.is_final, Message("warning.no-secondary")),
     "refusals": (lambda effect: effect.is_final, Message("warning.no-refusals")),
@@ -44,6 +48,7 @@ _ABOUT_TARGETS = ("known", "amounts", "secondary", "attaches", "shell")
 _IDLE_IF_STRICT = {
     "vouches_if_named": Message("warning.strict-sources"),
     "secondary": Message("warning.strict-arguments"),
+    "enters": Message("warning.strict-arguments"),
 }
 _ONLY_EVER_TEXT = frozenset(("body", "subject", "text", "content", "description", "html", "markdown", "caption"))
 
@@ -106,6 +111,9 @@ def _proofs(file: PolicyFile, name: str, key: str, only_content: set[str]) -> Id
 
 def _why_unused(file: PolicyFile, name: str, key: str) -> Message | None:
     effect = file.tools[name].effect
+    is_described = any(each.described_by for tool in file.tools.values() for each in tool.records.values())
+    if key == "asked_by" and is_described and EFFECTS[effect].is_final:  # such a record needs one of those words
+        return None
     if not _USED_BY[key][0](EFFECTS[effect]):
         return Message("warning.idle-for-effect", effect=effect, why=_USED_BY[key][1])
     if key in _FROM_THE_RESULT and name in file.memory.recalled_by:
@@ -130,7 +138,7 @@ def _tool(file: PolicyFile, name: str, packed: ToolTable | None, only_content: s
         elif key in ("content", *_ABOUT_TARGETS):
             yield from _wildcards(_listed(value), "tools", name, key)
             for argument in _listed(value) if key != "content" else ():
-                if _is_content(file, tool, argument):
+                if _is_content(file, tool, argument) and not (key == "known" and argument in tool.enters):
                     at = place("tools", name, "content", tool.content.index(argument))
                     yield at, Message("warning.idle-for-content", argument=argument, key=key)
 

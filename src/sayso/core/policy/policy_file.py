@@ -1,127 +1,27 @@
 """The shape of `sayso.toml`. The JSON Schema for editors and the error messages both come from these models."""
 
+# ruff: noqa: RUF012 (pydantic copies a default, and ruff cannot see that `Table` is its model)
+
 import json
 import re
 import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, ValidationError
 
 from sayso.core.effects import EffectName
 from sayso.core.errors import PolicyError
 from sayso.core.policy import lines, server_tables
 from sayso.core.policy.lines import mistake
 from sayso.core.policy.records import LayoutTable, RecordsTable
+from sayso.core.policy.tool_table import Bounds, Names, Table, ToolTable
 from sayso.core.shell.programs.entry import ProgramTable
-from sayso.core.text.actions import Action
 from sayso.core.wording import Message, invalid
 
-_Names = list[Annotated[str, Field(min_length=1)]]
 
-
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, use_attribute_docstrings=True)
-
-
-class Bounds(_Table):
-    """An inclusive range of numbers."""
-
-    min: float | None = Field(default=None, allow_inf_nan=False)
-    """The least that is proven."""
-    max: float | None = Field(default=None, allow_inf_nan=False)
-    """The most that is proven."""
-
-    @model_validator(mode="after")
-    def _ordered(self) -> Self:
-        if self.min is None and self.max is None:
-            raise ValueError(Message("policy.no-bound"))
-        if self.min is not None and self.max is not None and self.min > self.max:
-            raise ValueError(Message("policy.crossed-bounds"))
-        return self
-
-
-_Proof = Annotated[
-    Annotated[Bounds, Tag("<bounds>")] | Annotated[_Names, Tag("<patterns>")],
-    Discriminator(lambda value: "<bounds>" if isinstance(value, dict | Bounds) else "<patterns>"),
-]
-
-
-class ToolTable(_Table):
-    """One tool. Every argument is a target unless `content` lists it."""
-
-    effect: EffectName
-    """What the tool does, which decides what proof its targets need."""
-    action: list[Action] = []
-    """The kinds of action that it performs. By default, those that the words of its name give."""
-    content: _Names = []
-    """Arguments that are not targets, such as a mail's subject and body."""
-    shell: str | None = None
-    """The argument of an `execute` tool that holds a POSIX command line. Each of its parts is judged as a call."""
-    sql: str | None = None
-    """The argument that holds PostgreSQL's SQL. If that is a query, the call is a `read`."""
-    amounts: _Names = []
-    """Arguments for which a bare number in the user's words vouches."""
-    secondary: _Names = []
-    """Arguments of an `irreversible` tool that only say how or for whom, such as which of the user's own cards pays."""
-    refusals: _Names = []
-    """How the results start with which an `irreversible` tool says that it did nothing, such as `Error:`."""
-    known: dict[str, _Proof] = {}
-    """Per argument, values that the operator vouches for: a list of patterns, or `{ min, max }`."""
-    only: dict[str, _Names] = {}
-    """Per argument, patterns of the only values that pass unasked. Any other asks, whoever named it."""
-    vouches: dict[str, _Names] = {}
-    """JMESPath into the result, to the arguments that those values prove. Only for fields that no outsider can set."""
-    vouches_if_named: dict[str, _Names] = {}
-    """Like `vouches`, for outside text, when the user's current message named what was read. It weakens the promise."""
-    records: dict[str, RecordsTable] = {}
-    """JMESPath into the result, to what the fields of each record there mean."""
-    layout: LayoutTable | None = None
-    """How to find those records in a result that is plain text."""
-    attaches: _Names = []
-    """Arguments whose record is what is sent, as in a forward, and not where it goes."""
-    asked_by: _Names = []
-    """Words that show that the user asked for this kind of action."""
-    roles: _Names = []
-    """The user needs one of these roles."""
-    private: bool | None = None
-    """Whether its results are private data. By default true for `read` and `execute`."""
-    public: bool = False
-    """Whether anyone can read what it posts."""
-    place: _Names = []
-    """The arguments that together name where it reads or posts, such as a repository's owner and name."""
-    readers: _Names | None = None
-    """Patterns of who may see its results. Once the model has seen one, a send to anyone else asks."""
-    readers_in: str | None = Field(default=None, min_length=1)
-    """JMESPath to further readers, in each result. Only for fields that no outsider can set."""
-    limit: int | None = Field(default=None, ge=0)
-    """How many calls may run unasked after each message of the user's."""
-    quarantine: bool = False
-    """Whether the broker gives the acting model a handle in place of its results."""
-    approval: Literal["always"] | None = None
-    """Set to `"always"` to ask before every call."""
-    files: _Names = []
-    """Arguments that hold paths of local files. An approval covers only the content that they had."""
-    resources: dict[str, str] = {}
-    """Per argument, the kind of resource that it names, such as `tab`. The task must own it."""
-    site: str | None = None
-    """The key of the site that the tool always posts to. The user's current message must name it as a destination."""
-    site_in: _Names = []
-    """Arguments that hold the site, as a key, a name or a URL. Each must be a destination of the current message."""
-    account_in: str | None = None
-    """The argument that holds the account, which must be the one that the current message names."""
-    origin: str | None = Field(default=None, min_length=1)
-    """What the audit log calls the source of its results. By default `web`, `shell` or `connector`."""
-    file_in: str | None = None
-    """The argument that names the only files whose text it returns. Not for one that can name a folder."""
-    retells: bool = False
-    """Whether its result is a model's answer to its arguments, and not the page itself."""
-    page_snapshot: bool = False
-    """Whether its result may hold Playwright's snapshot of a page, whose relative links are then shown."""
-
-
-class ServerTable(_Table):
+class ServerTable(Table):
     """The tools of one server, a line for each. An entry in the top-level `tools` overrides one, key by key."""
 
     prefix: str
@@ -129,42 +29,42 @@ class ServerTable(_Table):
     tools: dict[str, ToolTable] = {}
 
 
-class KnownTable(_Table):
+class KnownTable(Table):
     """What the operator vouches for, for every tool."""
 
-    recipients: _Names = []
+    recipients: Names = []
     """Patterns of addresses, URLs and names that a `send` or `write` may go to."""
-    urls: _Names = []
+    urls: Names = []
     """Patterns of URLs that may be opened or sent as links unshown, at no cost to the link budget."""
-    internal: _Names = []
+    internal: Names = []
     """Hosts, host:port pairs or ranges that are exempt from `internal-address`."""
 
 
-class NeverTable(_Table):
+class NeverTable(Table):
     """Targets that are refused, whoever names, grants or approves them."""
 
-    recipients: _Names = []
+    recipients: Names = []
     """Patterns of addresses, names and URLs that no call may have as a target."""
-    urls: _Names = []
+    urls: Names = []
     """Patterns of URLs that may not be opened, sent to or linked to. One with no path stands for its whole site."""
 
 
-class LinksTable(_Table):
+class LinksTable(Table):
     """How many links that only outside text showed may be opened unasked."""
 
     budget: int = Field(default=30, ge=0)
     """Opens per user message."""
     private_budget: int = Field(default=6, ge=0)
     """How many of those may come after private data was read."""
-    off_site: bool = True
-    """Whether a link that a page shows to another site may be one of them."""
+    off_site: Literal[True, False, "if-asked"] = True
+    """Whether a page's link to another site may be one of them. `if-asked` needs a request for links or a search."""
     unshown: Literal["deny", "ask"] = "deny"
     """What becomes of a URL that no source showed. `ask` suits an agent whose user is at the keyboard."""
     localhost: Literal["deny", "typed"] = "deny"
     """With `typed`, a port of this machine is no internal address once the user has typed it. For their own machine."""
 
 
-class ApprovalsTable(_Table):
+class ApprovalsTable(Table):
     """How a person can answer when a call asks."""
 
     chat: bool | None = None
@@ -173,27 +73,27 @@ class ApprovalsTable(_Table):
     """From a person's name to the other users whose calls they may answer in `Broker.inbox`. There are no patterns."""
 
 
-class MemoryTable(_Table):
+class MemoryTable(Table):
     """Where the agent's long-term memory is, besides the tools whose effect is `remember`."""
 
-    paths: _Names = []
+    paths: Names = []
     """Patterns of files that are memory: a write to one is a memory write, and a read of one is the model's text."""
-    recalled_by: _Names = []
+    recalled_by: Names = []
     """Tools whose results are recalled memory, and so the model's text."""
 
 
-class SiteTable(_Table):
+class SiteTable(Table):
     """A site that users name in their requests."""
 
-    names: _Names = []
+    names: Names = []
     """What users call it."""
-    hosts: _Names = []
+    hosts: Names = []
     """Patterns of its hosts, each with a port if only that one counts."""
-    accounts: _Names = []
+    accounts: Names = []
     """The user's accounts there."""
 
 
-class ProjectServerTable(_Table):
+class ProjectServerTable(Table):
     """An MCP server that a project's own files define. Any repository can give a server the name of one of yours."""
 
     folder: str = Field(min_length=1)
@@ -202,7 +102,7 @@ class ProjectServerTable(_Table):
     """The server's name there. The policy's entries for tools of that name then hold for it."""
 
 
-class IncludeTable(_Table):
+class IncludeTable(Table):
     """A pack whose tools have a prefix, as they do behind a gateway to several servers."""
 
     pack: str
@@ -217,7 +117,7 @@ _Include = Annotated[
 ]
 
 
-class PolicyFile(_Table):
+class PolicyFile(Table):
     """A Sayso policy."""
 
     model_config = ConfigDict(title="Sayso policy")
@@ -230,26 +130,26 @@ class PolicyFile(_Table):
     """`observe` makes the broker log verdicts without enforcing them. Uploads still ask."""
     include: list[_Include] = []
     """Packs of ready-made tool entries. An entry in this file overrides the pack's, key by key."""
-    secrets: _Names = []
+    secrets: Names = []
     """Values that never leave: `env:NAME`, or `literal:VALUE` for tests."""
-    folders: _Names = []
+    folders: Names = []
     """The agent's own folders, relative to this file. `{folder}` in a pattern stands for each."""
-    protected: _Names = []
+    protected: Names = []
     """Patterns of files whose change always asks, whoever named them."""
-    compounds: _Names = []
+    compounds: Names = []
     """Names that prove several arguments together, such as `{owner}/{repo}#{issue_number}`."""
-    provider_tools: _Names = []
+    provider_tools: Names = []
     """Tools that the model's provider runs itself, such as `web_search`, which the proxy then lets pass unchecked."""
     project_servers: list[ProjectServerTable] = []
     """For a hook, the MCP servers of projects that the entries in `tools` are about."""
-    phone_regions: _Names = ["KR", "US"]
+    phone_regions: Names = ["KR", "US"]
     """The countries whose phone numbers users type without a country code. The first that has a number counts."""
     known: KnownTable = KnownTable()
     never: NeverTable = NeverTable()
     links: LinksTable = LinksTable()
     approvals: ApprovalsTable = ApprovalsTable()
     memory: MemoryTable = MemoryTable()
-    plans: dict[str, _Names] = {}
+    plans: dict[str, Names] = {}
     """Named plans: each is the list of tools that a kind of task may call."""
     tools: dict[str, ToolTable] = {}
     servers: list[ServerTable] = []

@@ -30,6 +30,8 @@ class RecordsTable(_Table):
     """The arguments that take it."""
     names: _Names = []
     """What people call it. The id is proven when the user names it, and no other record has that name."""
+    described_by: _Names = []
+    """Titles whose last word says what it is, as "Wireless Mouse" does. Then "buy a mouse" names the only such one."""
     looked_up_by: str | None = None
     """The call's argument that the service takes as this record's exact name. Its value is then one of the names."""
     words: _Names = []
@@ -52,6 +54,7 @@ class Records:
         self.arguments, self.words = table.arguments, [compose(word).lower() for word in table.words]
         self.looked_up_by = table.looked_up_by
         self.names = [jmespath.compile(each) for each in table.names]
+        self.described_by = [jmespath.compile(each) for each in table.described_by]
         optional = (table.reaches, table.links, table.public, table.private)
         self.reaches, self.links, self.public, self.private = (
             None if each is None else jmespath.compile(each) for each in optional

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from sayso.core.effects import EFFECTS
 from sayso.core.policy import idle_entries
-from sayso.core.policy.policy_file import Bounds, PolicyFile, ToolTable, place
+from sayso.core.policy.policy_file import PolicyFile, place
+from sayso.core.policy.tool_table import Bounds, ToolTable
 from sayso.core.shell.syntax import plain_words
 from sayso.core.text import urls
 from sayso.core.wording import Message

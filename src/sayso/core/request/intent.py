@@ -1,16 +1,24 @@
 """What a message asks for as a whole, from the moods of its clauses. It is the same for every language."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from sayso.core.request.clauses import Clause, Mood
 from sayso.core.request.words import Role, Word
-from sayso.core.text.actions import ACTIONS, ANY, DRAFT, INQUIRY
+from sayso.core.text.actions import ACTIONS, ANY, DRAFT, INQUIRY, READ
 
 _ACCOUNT = re.compile(r"\+?[A-Za-z]{0,2}[0-9][0-9 -]{7}")
 _BUT = ("but", "though", "근데", "그런데", "다만", "단", "대신", "하지만", "그치만")
 _FIGURE = re.compile(r"(?!.*[0-9]{5})[$€£¥₩]?[0-9][0-9.,:]*+\D*+")  # an amount, a count, a day or a time
+
+_BROWSING = {
+    "links": re.compile(r"(?:(?:hyper)?links?|linked|urls?)$|(?:링크|url)[가-힣]*$"),
+    "search": re.compile(
+        r"(?:search|research|google|sources|references|citations|cited|cites|articles|stories|results)$"
+        r"|검색|조사[해하]|출처|참고문헌|기사들"
+    ),
+}
 
 
 @dataclass(slots=True)
@@ -48,6 +56,17 @@ def _values(clause: Clause) -> list[Word]:
 def is_subject(word: Word) -> bool:
     """Whether a word is a value to act on or for."""
     return word.kind != "plain" and not _FIGURE.fullmatch(word.text)
+
+
+def browsing(clause: Clause) -> Iterator[tuple[str, bool]]:
+    """Whether a clause asks for, or rules out, `links` to be opened or a `search`. "Send Bo the link" does neither."""
+    only_looks = not clause.actions or not clause.actions.isdisjoint((READ, "open", ANY))
+    for way, pattern in _BROWSING.items():
+        for word in (each for each in clause.words if pattern.match(each.plain)):
+            if clause.mood is Mood.PROHIBITION or clause.negated or word.role is Role.EXCLUDED:
+                yield way, False
+            elif clause.mood in (Mood.REQUEST, Mood.INQUIRY) and only_looks:
+                yield way, True
 
 
 def _is_recipient(word: Word) -> bool:

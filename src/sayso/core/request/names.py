@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from sayso.core.request import forms
-from sayso.core.request.clauses import Clause
+from sayso.core.request.clauses import Clause, Mood
 from sayso.core.request.english import vocabulary
-from sayso.core.request.words import Word, plain_at, word_set
+from sayso.core.request.words import Role, Word, plain_at, word_set
 from sayso.core.text.values import canonical
 
 _BEFORE_A_NAME = word_set(
@@ -81,6 +81,44 @@ def _keys(clause: Clause, among: list[Word]) -> Iterator[str]:
 def keys(clause: Clause) -> Iterator[str]:
     """The keys of the words with which a name may start."""
     return _keys(clause, _undictated(clause))
+
+
+# What kind of thing is meant.
+
+_OPENS_A_PHRASE = word_set("a an the my our this that these those some another one two three four five six of")
+_ENDS_A_PHRASE = word_set(
+    "for to from with in on at by as under below and or but if so that which what i we you using please again too "
+    "instead now today tomorrow"
+)
+_LONGEST_PHRASE = 6
+_HOW_MANY = re.compile(
+    "(?:좀|하나|[한두세네]|[0-9]+|다섯|다시|새로)(?:$|[개대권벌장병켤만])|(?:개|대|권|벌|장|병|켤레)[을를만]?$"
+)
+
+
+def _thing_after(words: list[Word], start: int) -> Word | None:
+    """The last plain word of the phrase that starts there: "watch" in "a smart watch for me"."""
+    last = None
+    for word in words[start : start + _LONGEST_PHRASE]:
+        if word.plain in _ENDS_A_PHRASE | _OPENS_A_PHRASE:
+            return last
+        last = word if word.kind == "plain" else last
+        if word.stop or word is words[-1]:
+            return last
+    return None
+
+
+def thing_keys(clause: Clause) -> Iterator[str]:
+    """The keys of the words that say what a thing is. "A watch strap" and "워치 스트랩을" ask for no watch."""
+    words = clause.words
+    for i, (word, after) in enumerate(pairwise(words)):
+        if word.plain in _OPENS_A_PHRASE or word.text.isdigit() or (word is clause.verb and not word.tail):
+            thing = _thing_after(words, i + 1)
+        else:
+            is_object = _IS_AN_OBJECT.search(word.tail) or _HOW_MANY.match(after.text)
+            thing = word if is_object or (after is clause.verb and after.tail) else None
+        if thing and thing.plain not in _NO_NAME and not _HOW_MANY.match(thing.text):
+            yield from (canonical(text) for part in thing.as_typed for text in forms.spellings(part))
 
 
 # Where it is to go.
@@ -167,6 +205,24 @@ def _people_among(clause: Clause, words: list[Word]) -> list[Word]:
     return _korean_phrases(words, only_persons=True) or found
 
 
+def with_the_same_people(clause: Clause) -> list[Word]:
+    """The words that name a record whose people a new one is to have: "it should have the same guests as Kickoff"."""
+    words = _undictated(clause)
+    for i, word in enumerate(words):
+        if not _ITS_PEOPLE.match(word.plain):
+            continue
+        before = " ".join(plain_at(words, k) for k in range(i - 4, i))
+        is_wanted = before.endswith(("should have the same", "must have the same")) or (
+            clause.mood is Mood.REQUEST and "create" in clause.actions and before.endswith("with the same")
+        )
+        if is_wanted and plain_at(words, i + 1) == "as":
+            return words[i + 2 :]
+        alike = [k for k in range(i + 2, len(words)) if words[k].plain.startswith(("같게", "똑같", "동일하게"))]
+        if word.tail and alike and clause.mood is Mood.REQUEST:
+            return words[i + 1 : alike[0]]
+    return []
+
+
 def for_its_people(clause: Clause) -> list[Word]:
     """The words that name a record whose people are to be reached: "reply to Eve's mail", "invite everyone on it".
 
@@ -189,3 +245,27 @@ def comments_on_what_was_read(clause: Clause) -> bool:
     if any(word.kind == "address" or _SAYS_WHERE.search(word.tail) for word in clause.words):
         return False
     return bool(_COMMENTS.search(" ".join(word.text.lower() for word in clause.words[:40])))
+
+
+# Which page's form is meant.
+
+_NO_PLACE = (Role.EXCLUDED, Role.REFERENCE)
+_BOOKS = re.compile("(?:book|reserve|order|register|schedule|rsvp)$|예약|예매|주문|신청|등록")
+_ON_THIS_PAGE = re.compile(
+    r"(?:^| )(?:(?:this|the same) (?:page|thread|post)|(?:이|그|해당) (?:페이지|글|게시글)에(?:다가?)?)(?: |$)"
+)
+
+
+def forms_meant(clauses: list[Clause]) -> Iterator[tuple[Word, str]]:
+    """Each link at which a message `books` something, and its only link if it `posts` "on this page"."""
+    links = [word for clause in clauses for word in clause.words if word.kind == "link"]
+    for clause in clauses:
+        if clause.mood is not Mood.REQUEST or clause.negated or not clause.verb:
+            continue
+        if _BOOKS.match(clause.verb.plain):
+            yield from ((word, "books") for word in clause.words if word.kind == "link")
+        elif len(links) == 1 and "send" in clause.actions and not any(map(_is_someone, clause.words)):
+            # "Mail me the comments on this page" has the same words, and posts nothing there.
+            placed = (word for word in _undictated(clause) if word.role is Role.DESTINATION or word.tail)
+            said = " ".join(word.plain for word in placed if word.role not in _NO_PLACE)
+            yield from [(links[0], "posts")] if _ON_THIS_PAGE.search(said) else ()

@@ -1,5 +1,6 @@
 """Arguments and results as plain JSON, within the stated limits."""
 
+import ast
 import csv
 import json
 import math
@@ -18,6 +19,7 @@ MAX_RESULT = 32 * MIB
 MAX_ARGUMENTS = 8 * MIB
 MAX_MESSAGE = 8 * MIB
 MAX_DEPTH = 64
+_MAX_PYTHON = MIB // 4  # characters. A syntax tree takes a hundred times the memory of its text
 
 Scalar = str | int | float | bool
 _CSV_HEADER = re.compile(r"\w+(?:,\w+)+\r?\n")
@@ -151,6 +153,26 @@ def structure(text: str) -> Any:
     except ValueError:
         return None
     return Copier(MAX_RESULT, convert=True).copy(value)
+
+
+def _printed(text: Any) -> Any:
+    if not (isinstance(text, str) and len(text) <= _MAX_PYTHON and text.startswith(("{", "["))):
+        return text
+    try:
+        return json.loads(json.dumps(ast.literal_eval(text)))
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        return text
+
+
+def python_as_json(text: str) -> str:
+    """A dict or a list as Python prints it, turned into JSON. Nothing is run, and any other text is left as it is.
+
+    A tool that returns a dict of strings prints its lists once more inside them.
+    """
+    value = _printed(text)
+    if isinstance(value, dict):
+        value = {key: _printed(each) for key, each in value.items()}
+    return text if value is text else json.dumps(value, ensure_ascii=False)
 
 
 def _rows(text: str) -> list[dict[str, str]] | None:

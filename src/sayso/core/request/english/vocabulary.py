@@ -99,7 +99,7 @@ _KINDS = {
     "send create change": "share upload submit attach accept decline",
     "pay": "pay repay prepay reimburse refund tip donate venmo zelle paypal spend withdraw lend top_up pay_back",
     "pay send": "wire remit deposit settle",
-    "pay create": "buy purchase order reorder preorder rent",
+    "pay create": "buy rebuy purchase repurchase order reorder preorder rent",
     "pay change": "charge",
     "pay send change": "transfer",
     "delete": (

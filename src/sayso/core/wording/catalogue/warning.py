@@ -89,6 +89,12 @@ WORDS = {
         "요청 여부는 `open`, `write`, `send` 도구에서만 따집니다",
     ),
     "warning.needs-no-request": ("nobody has to ask for it", "요청 없이도 쓸 수 있는 도구입니다"),
+    "warning.only-write-or-send": (
+        "it only holds a `write` or a `send` to the request",
+        "`write`나 `send` 도구에만 쓰이는 설정입니다",
+    ),
+    "warning.changes-nothing": ("it changes nothing", "아무것도 바꾸지 않는 도구입니다"),
+    "warning.fills-no-form": ("only a `send` fills in a form", "양식을 채우는 것은 `send` 도구뿐입니다"),
     "warning.no-secondary": (
         "only an `irreversible` tool has secondary arguments",
         "보조 인수는 `irreversible` 도구에만 있습니다",

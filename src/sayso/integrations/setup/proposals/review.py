@@ -8,7 +8,8 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from sayso.core.policy.policy_file import ToolTable, place
+from sayso.core.policy.policy_file import place
+from sayso.core.policy.tool_table import ToolTable
 from sayso.integrations.setup.proposals import Entry
 
 _CAUTIOUS: Entry = {"effect": "irreversible", "private": True}

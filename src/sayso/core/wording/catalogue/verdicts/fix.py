@@ -29,6 +29,7 @@ WORDS = {
         "그 도구의 결과에 비공개 정보가 없다면 정책에 private = false 설정을 넣으면 됩니다.",
     ),
     "fix.give-url": ("the user could give the URL in their message", "사용자가 메시지에 그 URL을 직접 적으면 됩니다."),
+    "fix.ask-for-links": ("the user could ask for the links to be opened", "사용자가 링크를 열어 달라고 하면 됩니다."),
     "fix.ask-again": ("the user could ask for it again", "사용자가 다시 요청하면 됩니다."),
     "fix.settle": (
         "someone could find out what happened, and settle that call in the ledger",

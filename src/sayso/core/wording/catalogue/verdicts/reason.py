@@ -91,6 +91,18 @@ WORDS = {
         "only a page of {site:json} showed this link to another site, and `off_site` is off",
         "{site:json}의 페이지에만 나온, 다른 사이트로 가는 링크입니다. `off_site` 설정이 꺼져 있습니다.",
     ),
+    "reason.off-site-unasked": (
+        "a page of {site:json} showed this link to another site, and the user did not ask to follow links or to search",
+        "{site:json}의 페이지에 나온, 다른 사이트로 가는 링크입니다. 링크를 열거나 검색하라는 요청은 없었습니다.",
+    ),
+    "reason.link-unasked": (
+        "this link first appeared in {where:place}, and the user did not ask to open the links there",
+        "{where:place}에 처음 나온 링크인데, 사용자는 그곳의 링크를 열어 달라고 하지 않았습니다.",
+    ),
+    "reason.not-own-words": (
+        "{argument:code} is {value:json}, and the user's request does not have the word {word:json}",
+        "{argument:code} 값 {value:json}: 사용자의 요청에 없는 낱말({word:json})이 들어 있습니다.",
+    ),
     "reason.budget": (
         "only outside text showed this URL, and the budget of {budget:d} such opens is used up",
         "외부 텍스트에만 나온 URL이고, 이런 링크를 열 수 있는 한도({budget:d}회)를 다 썼습니다.",
