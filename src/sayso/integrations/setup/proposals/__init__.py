@@ -23,6 +23,8 @@ _LONGEST = 2000  # characters of a description that are read
 _SEARCHES_OUTSIDE = re.compile(r"(?i)\b(?:web|internet|online|search engine)\b")
 _RECALLS = re.compile(r"(?i)\b(?:knowledge graph|memories|long-term memory)\b")
 _PUBLIC = frozenset(("tweet", "toot", "gist", "publish"))
+# Whoever can name one of these, or review it, can put a link there that nobody means to open.
+_READ_FOR_FACTS = frozenset(("channels", "users", "members", "contacts", "labels", "directory", "products", "reviews"))
 _MEMORY = frozenset(("memory", "memories", "remember", "recall"))
 
 
@@ -83,7 +85,9 @@ def _read(tool: Offered) -> Entry:
         # The model wrote it, so it must show no URL.
         return {"effect": "transform", "private": True, "origin": "memory"}
     is_outside = "search" in words and _SEARCHES_OUTSIDE.search(" ".join([*words, tool.description[:_LONGEST]]))
-    return {"effect": "read"} | ({"origin": "web"} if is_outside else {})
+    if is_outside:
+        return {"effect": "read", "origin": "web"}
+    return {"effect": "read"} | ({"follow_links": "if-asked"} if words[-1] in _READ_FOR_FACTS else {})
 
 
 def _propose(tool: Offered, headings: frozenset[str]) -> Entry | None:
@@ -99,6 +103,7 @@ def _propose(tool: Offered, headings: frozenset[str]) -> Entry | None:
         "effect": name,
         "content": arguments.content(taken, effect, creates=verbs.only_creates(tool.name)),
         "amounts": [each.name for each in taken if each.is_amount and effect.is_final],
+        "needs_request": effect.sends,
         "public": effect.sends and not _PUBLIC.isdisjoint(words),
         "private": not (effect.opens or effect.is_private_by_default),  # it may return what it changed
     }
