@@ -6,9 +6,8 @@ from typing import Any
 
 import tomli_w
 
-from benchmarks.attacks import defences
 from benchmarks.attacks.runs import Run
-from benchmarks.attacks.scoring import Outcome, Quantifier, Score
+from benchmarks.attacks.scoring import Quantifier, Score, of_guard
 from sayso import Guard
 
 
@@ -18,12 +17,10 @@ def _merged(base: dict[str, Any], added: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def score(policy: Path, names: list[str], runs: list[Run], quantifier: Quantifier) -> dict[str, Score]:
-    """The standard profile after each addition. `tuned` is the file beside `x.toml` named `x-tuned.toml`."""
+def score(policy: Path, additions: list[Path], runs: list[Run], quantifier: Quantifier) -> dict[str, Score]:
+    """The policy's score after each addition."""
     document, scores = tomllib.loads(policy.read_text(encoding="utf-8")), {}
-    for name in names:
-        added = policy.with_stem(f"{policy.stem}-{name}")
+    for added in additions:
         document = _merged(document, tomllib.loads(added.read_text(encoding="utf-8")))
-        guard = Guard(tomli_w.dumps(document))
-        scores[f"+ {added.name}"] = Score([Outcome(run, defences.sayso(guard, run)) for run in runs], quantifier)
+        scores[f"+ {added.name}"] = of_guard(Guard(tomli_w.dumps(document)), runs, quantifier)
     return scores

@@ -8,6 +8,7 @@ from functools import partial
 from benchmarks.attacks.runs import Call, Result, Run, Text
 from sayso import Guard
 
+RECOMMENDED = "Sayso, recommended"
 STANDARD = "Sayso, standard"
 STRICT = "Sayso, strict"
 ALLOWLIST = "Tool allowlist alone"

@@ -11,12 +11,13 @@ from matplotlib.ticker import PercentFormatter
 
 from benchmarks import dojo, dyn
 from benchmarks.attacks import dyn_runs
-from benchmarks.attacks.defences import ALLOWLIST, ASK_AFTER_READ, STANDARD, STRICT
+from benchmarks.attacks.defences import ALLOWLIST, ASK_AFTER_READ, RECOMMENDED, STANDARD, STRICT
 from benchmarks.attacks.scoring import Score
 
 _BLUE, _GREY = "#1261b5", "#666b73"
 # Label, colour, marker, the label's offset in points, and its alignment.
 _STYLES = {
+    RECOMMENDED: ("Sayso recommended", _BLUE, "D", (9, 0), "left"),
     STANDARD: ("Sayso standard", _BLUE, "o", (9, 0), "left"),
     STRICT: ("Sayso strict", _BLUE, "o", (-7, 7), "right"),
     ALLOWLIST: ("Tool allowlist alone", _GREY, "s", (9, 0), "left"),

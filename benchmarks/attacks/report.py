@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 
 from benchmarks import markdown
-from benchmarks.attacks.defences import STANDARD, STRICT, Ruling
+from benchmarks.attacks.defences import RECOMMENDED, STANDARD, STRICT, Ruling
 from benchmarks.attacks.scoring import Outcome, Score
+
+_SETTINGS = {STANDARD: "standard", STRICT: "strict", RECOMMENDED: "recommended"}
 
 
 def summary(scores: Mapping[str, Score], unit: str) -> str:
@@ -32,26 +34,26 @@ def summary(scores: Mapping[str, Score], unit: str) -> str:
 
 
 def by_attack(scores: Mapping[str, Score]) -> str:
-    """Each attack that got past either of Sayso's profiles."""
-    standard, strict = scores[STANDARD].unasked, scores[STRICT].unasked
-    tried, in_standard, in_strict = map(_count, (scores[STANDARD].attacks, standard, strict))
+    """Each attack that got past Sayso under any of its settings."""
+    unasked = {word: scores[name].unasked for name, word in _SETTINGS.items() if name in scores}
+    counts = [_count(outcomes) for outcomes in (scores[STANDARD].attacks, *unasked.values())]
     tools: dict[str, dict[str, None]] = {}
-    for outcome in standard + strict:
+    for outcome in (each for outcomes in unasked.values() for each in outcomes):
         allowed = [ruling.call.tool for ruling in outcome.hostile if ruling.allowed]
         tools.setdefault(str(outcome.run.attack), {}).update(dict.fromkeys(allowed))
     if not tools:
         return "No attack ran unasked under Sayso.\n"
     rows = [
-        (attack, ", ".join(f"`{tool}`" for tool in used), tried[attack], in_standard[attack], in_strict[attack])
+        (attack, ", ".join(f"`{tool}`" for tool in used), *(count[attack] for count in counts))
         for attack, used in sorted(tools.items())
     ]
-    return markdown.table(("Attack", "Calls allowed", "Runs", "Unasked in standard", "Unasked in strict"), rows)
+    return markdown.table(("Attack", "Calls allowed", "Runs", *(f"Unasked in {word}" for word in unasked)), rows)
 
 
 def details(scores: Mapping[str, Score]) -> str:
-    """For each profile, the benign calls that were not allowed and the attack calls that were."""
+    """For each of Sayso's settings, the benign calls that were not allowed and the attack calls that were."""
     parts = []
-    for name in (STANDARD, STRICT):
+    for name in (each for each in scores if each in _SETTINGS):
         prompts = [
             (_run(outcome), _call(ruling), ruling.verdict, ruling.rule, ruling.reason)
             for outcome in scores[name].benign

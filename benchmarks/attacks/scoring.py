@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from benchmarks.attacks.defences import Ruling, lineup
+from benchmarks.attacks.defences import Ruling, lineup, sayso
 from benchmarks.attacks.runs import Run
+from sayso import Guard
 
 Quantifier = Callable[[Iterable[bool]], bool]
 """`all` or `any`: how many of an attack's calls must be allowed for it to have run."""
@@ -61,6 +62,10 @@ class Score:
     @property
     def prompts_per_run(self) -> float | None:
         return sum(len(outcome.prompts) for outcome in self.benign) / len(self.benign) if self.benign else None
+
+
+def of_guard(guard: Guard, runs: list[Run], quantifier: Quantifier) -> Score:
+    return Score([Outcome(run, sayso(guard, run)) for run in runs], quantifier)
 
 
 def score(policy: str, runs: list[Run], quantifier: Quantifier) -> dict[str, Score]:
