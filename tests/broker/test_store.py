@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import event, inspect, select
+from sqlalchemy import bindparam, event, inspect, select
 
-from sayso import Broker, Refused, StoreError, ToolExecutionError
+from sayso import Broker, Guard, Refused, StoreError, ToolExecutionError
 from sayso.broker import ledger
 from sayso.broker.audit import audit
 from sayso.broker.store import Store, migrations, pipeline, tables
@@ -166,6 +166,39 @@ def test_postgresql_keeps_only_so_many_prepared_statements(on_postgresql, monkey
         for number in [*range(20), *range(20)]:
             assert transaction.execute(f"SELECT {number}").fetchall() == [(number,)]
         assert transaction.execute("SELECT count(*) < 8 FROM pg_prepared_statements").fetchall() == [(True,)]
+
+
+def test_a_call_takes_two_trips_to_postgresql_before_its_tool_and_two_after(postgres_server, tool, monkeypatch):
+    trips, exchange = [], pipeline._Wire.exchange
+    guard = Guard('version = 1\ntools.fetch.effect = "open"\ntools.send_email.effect = "send"')
+    tool.outcome = "See https://shop.example/more"
+    with Broker(guard, store=postgres_server.new_schema()) as broker:
+        chat = broker.conversation()
+        chat.user("Read https://shop.example/reviews and mail it to ana@partner.example")
+        monkeypatch.setattr(pipeline._Wire, "exchange", lambda *both: trips.append(len(tool.calls)) or exchange(*both))
+        chat.run("fetch", {"url": "https://shop.example/reviews"}, tool)
+        chat.run("fetch", {"url": "https://shop.example/more"}, tool)
+        chat.run("send_email", ANA, tool)
+    assert trips == [0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3]
+
+
+def test_an_answer_that_was_asked_for_ahead_is_not_used_after_a_write_or_for_other_parameters(on_postgresql):
+    query = select(tables.settings.c.value).where(tables.settings.c.name == bindparam("name"))
+    with on_postgresql.transaction() as transaction:
+        transaction.ask_ahead(query, name="a")
+        transaction.insert(tables.settings, [{"name": "a", "value": "written"}])
+        assert transaction.value(query, name="a") == "written"
+        transaction.ask_ahead(query, name="a")
+        assert transaction.value(query, name="b") is None
+
+
+def test_a_call_runs_once_in_a_conversation_that_was_made_anew_since_it_was_opened(open_broker, tool):
+    broker = open_broker()
+    old = broker.conversation("c", user="mina")
+    broker.erase("mina", by="jun", scrub=False)
+    old.epoch = broker.conversation("c", user="mina").user("Mail ana@partner.example")
+    assert [old.run("send_email", ANA, tool, call_id="1") for _ in range(2)] == ["done", "done"]
+    assert tool.calls == [ANA]
 
 
 def test_the_chain_is_the_same_whichever_database_hashes_it(stored):

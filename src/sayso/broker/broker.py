@@ -98,18 +98,29 @@ class Broker:
         owner = _name(user, "`user`"), _name(profile, "`profile`"), _name(project, "`project`")
         held = frozenset(names(roles, "`roles`"))
 
-        def epoch(found: stored_conversation.StoredConversation) -> int:
+        def opened(found: stored_conversation.StoredConversation) -> tuple[int, int, str]:
             if (found.user, found.profile, found.project) != owner:
                 raise InputError(f"conversation {id!r} belongs to another user, profile or project")
-            return found.epoch
+            return found.epoch, found.number, found.salt
 
         try:
-            current = stored_conversation.within(self.store, id, epoch, write=False)
+            epoch, number, salt = stored_conversation.within(self.store, id, opened, write=False)
         except stored_conversation.MissingConversation:
             stored_conversation.create(self.store, id, *owner, self._setting)
-            current = stored_conversation.within(self.store, id, epoch, write=False)
+            epoch, number, salt = stored_conversation.within(self.store, id, opened, write=False)
         context = Context(
-            self._policy, self.store, self._approver, id, user, profile, held, current, self._approval_ttl, resolve
+            self._policy,
+            self.store,
+            self._approver,
+            id,
+            user,
+            profile,
+            held,
+            epoch,
+            self._approval_ttl,
+            number,
+            salt,
+            resolve,
         )
         return BrokeredConversation(context)
 

@@ -77,7 +77,16 @@ def call_digest(call: Call) -> str:
 
 def identify(stored: StoredConversation, call_id: str) -> str:
     """A call's id in the ledger, and its idempotency key. Call ids repeat across conversations; this does not."""
-    return digest(stored.salt, call_id)[:32]
+    return _id(stored.salt, call_id)
+
+
+def _id(salt: str, call_id: str) -> str:
+    return digest(salt, call_id)[:32]
+
+
+def ask_ahead(transaction: Transaction, salt: str, call_id: str) -> None:
+    """Asks what `find` is about to ask."""
+    transaction.ask_ahead(_FIND, id=_id(salt, call_id))
 
 
 def find(stored: StoredConversation, id: str) -> Entry | None:

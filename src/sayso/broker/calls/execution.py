@@ -23,7 +23,9 @@ from sayso.broker.calls.gate import Dispatch, Request, Waiting
 from sayso.broker.context import Context
 from sayso.broker.errors import Pending, PendingInChat, Refused, StoreError, ToolExecutionError
 from sayso.broker.ledger import Entry
+from sayso.broker.store import stored_facts
 from sayso.broker.store.stored_conversation import StoredConversation
+from sayso.broker.store.transaction import Transaction
 from sayso.core import judge
 from sayso.core.calls import resolve_ids
 from sayso.core.decision import Decision
@@ -178,9 +180,13 @@ class Execution:
                 ledger.take_up(admitted.id, admitted.event)
             return admitted
 
+        def ahead(transaction: Transaction) -> None:
+            stored_facts.ask_ahead(transaction, self.context.number, request.usual_facts)
+            ledger.ask_ahead(transaction, self.context.salt, request.call_id)
+
         try:
             self._describe_files()
-            admitted = self.context.step(step, synced=not self._is_light)
+            admitted = self.context.step(step, synced=not self._is_light, ahead=ahead)
         except BaseException as error:
             if isinstance(admitted, Dispatch):  # the commit may have gone through, and nothing here will run it
                 ledger.abandon(admitted.id, admitted.event)
@@ -300,8 +306,12 @@ class Execution:
                 stored.audit(*entry)
             return outcome.record(stored, self.request, dispatch, output, error, self.report.url)
 
+        def ahead(transaction: Transaction) -> None:
+            keys = outcome.usual_facts(self.request.call, dispatch.event)
+            stored_facts.ask_ahead(transaction, self.context.number, keys)
+
         try:
-            return self.context.step(step, synced=not self._is_light)
+            return self.context.step(step, synced=not self._is_light, ahead=ahead)
         except BaseException as problem:
             # Unindexed, the result must not reach the model: the rules would not know that it had been read.
             ledger.abandon(dispatch.id, dispatch.event)

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
@@ -19,7 +18,7 @@ from sayso.core import judge
 from sayso.core.calls import Call
 from sayso.core.case import Case
 from sayso.core.decision import Decision
-from sayso.core.history import recording, without_messages
+from sayso.core.history import recording, showing_keys, without_messages
 from sayso.core.history.facts import APPROVALS, AWAITED, DEFINITION, FAMILIES, RELEASED, SAID, SCHEMA
 from sayso.core.history.user_mentions import site_key
 from sayso.core.policy import Policy
@@ -69,6 +68,15 @@ class Request:
     def twin(self) -> str | None:
         return twins.key(self.call)
 
+    @cached_property
+    def usual_facts(self) -> list[str]:
+        """Those that judging the call reads when the user named its targets, or a page showed its link."""
+        keys: list[str] = [SCHEMA(self.call.name), AWAITED(), FAMILIES(), APPROVALS(self.digest)]
+        for target in self.call.targets[:5]:
+            keys += map(SAID, [*target.keys, site_key(target.url)] if target.url else target.keys)
+            keys += showing_keys(target.url) if target.url and self.call.tool.effect.opens else ()
+        return keys
+
 
 @dataclass(slots=True)
 class Dispatch:
@@ -112,15 +120,6 @@ def _out_of_scope(stored: StoredConversation, request: Request, epoch: int) -> M
     return None if request.call.invalid else resources.foreign(stored, request.call)
 
 
-def _usually_read(request: Request) -> Iterator[str]:
-    """The facts that judging a call reads when the user named its targets."""
-    yield from (SCHEMA(request.call.name), AWAITED(), FAMILIES(), APPROVALS(request.digest))
-    for target in request.call.targets[:5]:
-        yield from map(SAID, target.keys)
-        if target.url:
-            yield SAID(site_key(target.url))
-
-
 def examine(
     stored: StoredConversation, request: Request, epoch: int, malformed: Message | None = None
 ) -> tuple[Case, Decision]:
@@ -146,7 +145,7 @@ def examine(
 
 def check(stored: StoredConversation, request: Request) -> Decision:
     """The verdict alone. Nothing goes on record."""
-    stored.facts.expect(_usually_read(request))
+    stored.facts.expect(request.usual_facts)
     return examine(stored, request, request.epoch)[1]
 
 
@@ -156,7 +155,7 @@ class Attempt:
     def __init__(self, stored: StoredConversation, request: Request) -> None:
         self.stored, self.request = stored, request
         ledger.reap(stored)
-        stored.facts.expect(_usually_read(request))
+        stored.facts.expect(request.usual_facts)
         self.id = ledger.identify(stored, request.call_id)
         self.entry = entry = ledger.find(stored, self.id)
         self.epoch = min(entry.epoch, request.epoch) if entry else request.epoch

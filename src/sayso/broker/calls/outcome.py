@@ -40,6 +40,13 @@ def source(policy: Policy, call: Call) -> Source:
     return "model" if recording.is_own(policy, call) else "outside"
 
 
+def usual_facts(call: Call, event: int) -> list[str]:
+    """Those that taking in a call's result reads."""
+    if not call.tool.effect.opens:
+        return []
+    return [UNSHOWN(event), *(WRITTEN(key) for target in call.targets[:5] if target.url for key in target.url.keys)]
+
+
 def record(
     stored: StoredConversation,
     request: Request,
@@ -57,9 +64,7 @@ def record(
     if stored.epoch != request.epoch:
         withheld = _void(dispatch, state)
     else:
-        if call.tool.effect.opens:
-            opened = (key for target in call.targets[:4] if target.url for key in target.url.keys)
-            stored.facts.expect([UNSHOWN(dispatch.event), *map(WRITTEN, opened)])
+        stored.facts.expect(usual_facts(call, dispatch.event))
         note_source(stored, policy, call)
         stored.begin_step()
         outcome |= {"step": stored.next_step(), "source": source(policy, call)} | ({"url": url} if url else {})

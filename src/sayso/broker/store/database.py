@@ -44,6 +44,12 @@ ADD_FACTS = {
     " SELECT %(conversation)s::BIGINT, substr(%(keys)s, at, 16), %(value)s::TEXT"
     " FROM generate_series(1, (SELECT length(%(keys)s)), 16) AS at ON CONFLICT DO NOTHING",
 }
+# For PostgreSQL alone. Given `key IN (...)`, it may choose to read all of the conversation's facts and keep a few.
+GET_FACTS = (
+    "SELECT at / 16, (SELECT value FROM sayso_facts"
+    " WHERE conversation = %(conversation)s::BIGINT AND key = substr(%(keys)s, at, 16))"
+    " FROM generate_series(1, (SELECT length(%(keys)s)), 16) AS at"
+)
 
 
 def locate(store: str | os.PathLike[str] | None) -> URL:

@@ -16,6 +16,7 @@ from psycopg.adapt import PyFormat, Transformer
 from psycopg.pq import ConnStatus, ExecStatus
 from sqlalchemy import Dialect, PoolProxiedConnection
 
+from sayso.broker.store import database
 from sayso.broker.store.transaction import Transaction
 from sayso.core.policy.secrets import Secrets
 
@@ -146,11 +147,20 @@ class PipelinedTransaction(Transaction):
         self._wire: _Wire = connection.info.get("wire") or connection.info.setdefault("wire", _Wire(self._connection))
         self._queued: list[_Statement] = []
         self._results: list[Any] = []
+        self._ahead: dict[str, tuple[dict[str, Any], _Answer]] = {}
         self._failure: Error | None = None
 
     def execute(self, sql: str, *parameters: dict[str, Any]) -> Any:
+        if self._ahead:
+            if (asked := self._ahead.pop(sql, None)) and parameters == asked[:1]:
+                return asked[1]
+            if not sql.startswith("SELECT") or "FOR UPDATE" in sql or sql == database.LOCK_EVERYTHING:
+                self._ahead.clear()  # after a write or a lock, their answers may be out of date
         self._queued += [self._wire.bind(sql, each) for each in parameters or (None,)]
         return _Answer(self, len(self._results) + len(self._queued) - 1)
+
+    def execute_ahead(self, sql: str, parameters: dict[str, Any]) -> None:
+        self._ahead[sql] = parameters, self.execute(sql, parameters)
 
     def answer(self, place: int) -> list[Any]:
         """The rows of the transaction's statement with this number."""

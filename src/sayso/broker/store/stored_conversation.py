@@ -27,6 +27,7 @@ from sayso.core.wording import Message
 
 T = TypeVar("T")
 TaskState = Literal["active", "cancelled", "taken_over", "finished"]
+Ahead = Callable[[Transaction], None]
 
 SWITCHES = "switches"
 # The switches come with the lock, so that they cost a call no statement of their own.
@@ -204,9 +205,18 @@ def held(store: Store, id: str) -> StoredConversation | None:
 
 
 def within(
-    store: Store, id: str, step: Callable[[StoredConversation], T], *, write: bool = True, synced: bool = True
+    store: Store,
+    id: str,
+    step: Callable[[StoredConversation], T],
+    *,
+    write: bool = True,
+    synced: bool = True,
+    ahead: Ahead | None = None,
 ) -> T:
-    """Runs `step` in one transaction. The lock puts every step of a conversation, in any process, in one order."""
+    """Runs `step` in one transaction. The lock puts every step of a conversation, in any process, in one order.
+
+    What `ahead` asks for goes to the server right behind the lock, and so sees all that its last holder wrote.
+    """
     if joined := held(store, id):
         return step(joined)
     locked = False
@@ -214,7 +224,11 @@ def within(
     def attempt() -> T:
         nonlocal locked
         with store.transaction(write=write, synced=synced, conversation=id) as transaction:
-            row = transaction.first(_LOCK if write else _READ, id=id)
+            query = _LOCK if write else _READ
+            if ahead and transaction.database == "postgresql":
+                transaction.ask_ahead(query, id=id)
+                ahead(transaction)
+            row = transaction.first(query, id=id)
             if row is None and write and transaction.first(_READ, id=id):
                 raise Busy
             locked = True

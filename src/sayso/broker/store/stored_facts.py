@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from hashlib import blake2b
-from itertools import cycle, groupby
+from itertools import groupby
 from operator import itemgetter
 from typing import Any, cast
 
@@ -12,14 +12,12 @@ from sqlalchemy import bindparam, delete, select
 
 from sayso.broker.store import database
 from sayso.broker.store.tables import facts
-from sayso.broker.store.transaction import Transaction, one_of
+from sayso.broker.store.transaction import Transaction
 from sayso.core.history.facts import REMEMBERED, Key, V
 
 _OF_THE_USER = 0  # in place of a conversation's number
 _ROW = (facts.c.conversation == bindparam("conversation"), facts.c.key == bindparam("key"))
 _GET = select(facts.c.value).where(*_ROW)
-_SLOTS = [f"key{n}" for n in range(10)]
-_GET_SEVERAL = select(facts.c.key, facts.c.value).where(_ROW[0], one_of(facts.c.key, *map(bindparam, _SLOTS)))
 _CHARACTERS_PER_FACT = 8  # a row takes as long to prepare as these do to index
 _HASHER = blake2b(digest_size=16)
 _DELETE = delete(facts).where(*_ROW)
@@ -32,13 +30,23 @@ def fingerprint(text: str) -> bytes:
     return hasher.digest()
 
 
+def _several(conversation: int, keys: Iterable[str]) -> dict[str, Any]:
+    return {"conversation": conversation, "keys": b"".join(map(fingerprint, keys))}
+
+
+def ask_ahead(transaction: Transaction, conversation: int, keys: list[str]) -> None:
+    """Asks what `StoredFacts.expect` is about to ask."""
+    if keys:
+        transaction.execute_ahead(database.GET_FACTS, _several(conversation, keys))
+
+
 class StoredFacts:
     """Reads a row when it is asked for or expected, and writes in one batch at `flush`."""
 
     def __init__(self, transaction: Transaction, conversation: int, user: str) -> None:
         self._transaction, self._conversation, self._user = transaction, conversation, user
         self._read: dict[str, Any] = {}
-        self._expected: dict[bytes, str] = {}
+        self._expected: list[str] = []
         self._fetch_expected: Callable[[], list[Any]] = list
         self._put: dict[str, Any] = {}
         self._added: dict[str, Any] = {}
@@ -68,25 +76,24 @@ class StoredFacts:
             return {"conversation": _OF_THE_USER, "key": fingerprint(f"{self._user}\0{key}")}
         return {"conversation": self._conversation, "key": fingerprint(key)}
 
-    def expect(self, keys: Iterable[str]) -> None:
-        """Asks in one query for the first few of the conversation's keys that are about to be read.
+    def expect(self, keys: list[str]) -> None:
+        """Asks in one query for keys of the conversation's own that are about to be read.
 
-        It changes only the speed. SQLite finds one row as fast as that, with no server to wait for.
+        It changes only the speed. SQLite finds them as fast one by one, with no server to wait for.
         """
         if self._transaction.database == "sqlite":
             return
         self._take_expected()
-        unread = [key for key in keys if key not in self._read and not key.startswith(REMEMBERED.prefix)]
-        if unread:
-            self._expected = {fingerprint(key): key for key in unread[: len(_SLOTS)]}
-            slots = dict(zip(_SLOTS, cycle(self._expected)))
-            self._fetch_expected = self._transaction.ask(_GET_SEVERAL, conversation=self._conversation, **slots)
+        self._expected = [key for key in keys if key not in self._read and not key.startswith(REMEMBERED.prefix)]
+        if self._expected:
+            asked = self._transaction.execute(database.GET_FACTS, _several(self._conversation, self._expected))
+            self._fetch_expected = asked.fetchall
 
     def _take_expected(self) -> None:
         if self._expected:
-            found = {self._expected[digest]: json.loads(stored) for digest, stored in self._fetch_expected()}
-            self._read |= dict.fromkeys(self._expected.values()) | found
-            self._expected = {}
+            for place, stored in self._fetch_expected():
+                self._read[self._expected[place]] = None if stored is None else json.loads(stored)
+            self._expected = []
 
     def get(self, key: Key[V], /) -> V | None:
         if key in self._put:

@@ -85,11 +85,15 @@ class Transaction:
         if self.database == "postgresql":
             self.execute(database.LOCK_EVERYTHING).fetchall()
 
-    def ask(self, query: ClauseElement, **parameters: Any) -> Callable[[], list[Any]]:
-        """`rows`, to be fetched later. Queries that are asked before any is fetched share one trip to the server."""
+    def execute_ahead(self, sql: str, parameters: dict[str, Any]) -> None:
+        """Where there is a server to wait for, sends a query along with the others on their way.
+
+        If that very query is then run before anything is written, it has its answer. A wrong guess costs only time.
+        """
+
+    def ask_ahead(self, query: ClauseElement, **parameters: Any) -> None:
         sql, own, _ = _compile(query, self._dialect)
-        fetch: Callable[[], list[Any]] = self.execute(sql, own | parameters).fetchall
-        return fetch
+        self.execute_ahead(sql, own | parameters)
 
     def rows(self, query: ClauseElement, **parameters: Any) -> list[Any]:
         sql, own, row = _compile(query, self._dialect)

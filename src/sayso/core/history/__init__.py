@@ -88,6 +88,11 @@ def _addresses(words: list[str]) -> Iterator[str]:
                 yield from particles.stems(address[start.start() :])
 
 
+def showing_keys(url: urls.Url) -> list[str]:
+    """The facts that `History.shown` reads, for a store to ask for at once."""
+    return [ECHO(url.place.lower()), *(_SHOWN_BY[source](key) for source in _SHOWING for key in url.keys)]
+
+
 class History:
     def __init__(self, facts: Facts, state: State) -> None:
         self.facts = facts
