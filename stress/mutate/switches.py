@@ -9,15 +9,19 @@ _ORDERS = {ast.Gt: "gt", ast.GtE: "ge", ast.Lt: "lt", ast.LtE: "le"}
 
 
 class Mutant(NamedTuple):
-    file: str
+    module: str
     line: int
     function: str
     change: str
 
     @property
+    def place(self):
+        return f"{self.module}.{self.function}"
+
+    @property
     def name(self):
         """The same after an edit elsewhere in the file."""
-        return f"{self.function}: {self.change}"
+        return f"{self.place}: {self.change}"
 
 
 class Switches:
@@ -41,16 +45,22 @@ class Switches:
 
 
 class Rewriter(ast.NodeTransformer):
-    def __init__(self, switches, file):
-        self._switches, self._file, self._function = switches, file, ""
+    def __init__(self, switches, module):
+        self._switches, self._module, self._function = switches, module, ""
         self._seen = Counter()
+
+    def visit(self, node):
+        """Only functions are rewritten. Other code has run before a switch can be thrown."""
+        if self._function or isinstance(node, ast.FunctionDef | ast.Lambda):
+            return super().visit(node)
+        return self.generic_visit(node)
 
     def _switch(self, method, node, changes, *arguments):
         number = len(self._switches.mutants)
         for change in changes:
             self._seen[self._function, change] += 1
             again = f" ({count})" if (count := self._seen[self._function, change]) > 1 else ""
-            self._switches.mutants.append(Mutant(self._file, node.lineno, self._function, change + again))
+            self._switches.mutants.append(Mutant(self._module, node.lineno, self._function, change + again))
         values = [each if isinstance(each, ast.AST) else ast.Constant(each) for each in (number, *arguments)]
         return ast.Call(ast.Attribute(ast.Name("_switches", ast.Load()), method, ast.Load()), values, [])
 
@@ -92,6 +102,12 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_comprehension(self, node):
         node.iter, node.ifs = self.visit(node.iter), [self._condition(each) for each in node.ifs]
+        return node
+
+    def visit_Lambda(self, node):
+        outer, self._function = self._function, self._function or "lambda"
+        self.generic_visit(node)
+        self._function = outer
         return node
 
     def visit_FunctionDef(self, node):
