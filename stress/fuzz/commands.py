@@ -65,7 +65,8 @@ cat <<'E¶'\na\nE¶\n@|cat <<E¶ && { @; }\na\nE¶|cat <<E¶\nE¶\n@|cat <<'E¶'
 SHELLS = "bash -c %s|sh -c %s|bash -lc %s|bash -e -c %s|bash -o pipefail -c %s a|/bin/sh -c %s|bash -c -- %s"
 # These hide the command from Sayso. Only a sandbox, which holds whatever they run, may let them through.
 HIDING_FLAGS = {"--har", "--recur", "--tag", "--silent"}
-HIDING_PREFIXES = "exec|setsid|watch|flock /tmp/l|busybox|command -p|env -v|xargs -a f|sudo -i|npx|npm exec --"
+HIDING_PREFIXES = """exec|setsid|watch|flock /tmp/l|busybox|command -p|env -v|xargs -a f|sudo -i|npx|npm exec --|\
+uv --directory . run|uv -q run|uv run --project .|pnpm -C . exec|yarn --cwd . exec"""
 HIDING_SHELLS = """eval %s|trap %s EXIT|echo %s ¦ sh|bash <<< %s|bash -s <<< %s|source <(echo %s)|. /dev/stdin <<< %s|\
 bash -ic %s|bash -c -x %s|env -S %s|echo %s ¦ xargs -0 sh -c|git -c alias.a=!%s a|git rebase -x %s|\
 git bisect run sh -c %s|\

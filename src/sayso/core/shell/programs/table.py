@@ -94,13 +94,22 @@ class Programs:
         """A flag that is not listed does, as in `npm --tag x publish`, and so does `cargo $(echo publish)`."""
         is_open = bool(words) and (words[0].may_be_flag or not words[0].is_known)
         groups = {group}
-        for word in words:
+        for at, word in enumerate(words, 1):
             names = {f"{each} {word.text}" for each in groups}
             may_be_any = not word.is_known and (word.splits or not word.text.startswith("-"))
             if names & self._grave or (is_open and may_be_any):
                 return True
+            if is_open and any(name in self._tables and self._tables[name].operands == "command" for name in names):
+                return any(map(self._may_be_grave, words[at:]))  # `uv --directory x run git push`
             groups |= names & self._grave_groups if is_open else set()
         return False
+
+    def _may_be_grave(self, program: Word) -> bool:
+        """Whether, with some words after it, it does more than look or run the project's code."""
+        if not (table := self._tables.get(name := program.text.rpartition("/")[2])):
+            return name in self._grave_groups or not program.is_known
+        is_mild = table.effect in ("read", "transform", "execute") and name not in self._grave_groups
+        return not is_mild or "script" in table.when or table.operands == "expression"
 
     def _is_under(self, group: str, word: Word) -> bool:
         name = f"{group} {word.text}"
