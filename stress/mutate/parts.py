@@ -17,7 +17,11 @@ PARTS = {
     "shell": Part(("shell",), ("tests/shell",), ("shell.line.read",)),
     "reader": Part(
         ("request",),
-        ("tests/core/request", *(f"tests/core/test_{name}.py" for name in _READERS_TESTS.split()), "tests/shell"),
+        (
+            "tests/core/request",
+            *(f"tests/core/test_{name}.py" for name in _READERS_TESTS.split()),
+            "tests/shell/test_conversation.py",
+        ),
         ("request.read", "request.proposal.read"),
     ),
     "rules": Part(
