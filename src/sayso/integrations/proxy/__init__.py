@@ -4,7 +4,8 @@
     upstream           the model's API
     caller, turn       whose request it is, and which conversation it goes on with
     history, progress  how much of a conversation has been read
-    prompt, recent     what is new in a request goes to the broker; what is not costs little
+    prompt             what is new in a request goes to the broker
+    parsing, recent    what is not new costs little
     outbound           what the model gets: labels, handles, Sayso's notes, and the rounds that the client lacks
     judging            an answer's calls go to the broker
     expansions         quarantined text that the client was given does not come back to the model

@@ -54,8 +54,13 @@ def _in_body(body: Json) -> str:
     return next((each for each in given if isinstance(each, str) and each), "")
 
 
+def account(headers: Mapping[str, str]) -> str:
+    """A digest of the key."""
+    return _digest(*(headers.get(name, "") for name in _CREDENTIALS))
+
+
 def identify(policy: Policy, headers: Mapping[str, str], body: Json, default_user: str | None) -> Caller:
-    key = _digest(*(headers.get(name, "") for name in _CREDENTIALS))
+    key = account(headers)
     named, own = _name(headers, "Sayso-User") or default_user, _in_body(body)
     principal = _digest(key, named or "", own)[:32]
     # Two applications may each have a user "1", so a name from the body holds only under its key.

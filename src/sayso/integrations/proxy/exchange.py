@@ -27,6 +27,7 @@ from sayso.integrations.proxy.metrics import Metrics
 from sayso.integrations.proxy.outbound.labels import Labels
 from sayso.integrations.proxy.outbound.reader import Reader
 from sayso.integrations.proxy.outbound.stored_answers import StoredAnswers
+from sayso.integrations.proxy.parsing import Parser
 from sayso.integrations.proxy.prompt import Prompt
 from sayso.integrations.proxy.recent import Recent
 from sayso.integrations.proxy.turn import Turn
@@ -49,6 +50,7 @@ class Settings:
     """The model for `read_handles`, if not the request's own."""
     metrics: Metrics = field(default_factory=Metrics)
     labels: Labels = field(default_factory=Labels)
+    parser: Parser = field(default_factory=Parser)
     recent: Recent = field(default_factory=Recent)
 
 
@@ -88,7 +90,7 @@ class Exchange:
     def _begin(self, raw: bytes) -> bytes:
         settings, dialect, policy = self._settings, self._dialect, self._settings.broker.policy
         with reading(partial(Failure, 400)):
-            body = parse_object(raw)
+            body = settings.parser.parse(raw, dialect.history_key, caller.account(self._request.headers))
             sender = caller.identify(policy, self._request.headers, body, settings.user)
             self._asked = body = dialect.resolved(body, StoredAnswers(settings.broker, sender.principal).item)
             prompt, has_choices = (

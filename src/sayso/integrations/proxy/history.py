@@ -77,8 +77,8 @@ def key(steps: Sequence[Step]) -> str:
     return digest("".join(step.mark for step in steps[start:]))
 
 
-def row(steps: Sequence[Step]) -> str:
-    return " ".join([step.mark for step in steps])
+def row(steps: Sequence[Step], after: str = "") -> str:
+    return " ".join([*filter(None, [after]), *[step.mark for step in steps]])
 
 
 def has_last(seen: str, steps: Sequence[Step]) -> bool:
@@ -87,14 +87,15 @@ def has_last(seen: str, steps: Sequence[Step]) -> bool:
     return any(step.mark == last for step in reversed(steps))
 
 
-def unread(seen: list[str], history: list[Entry]) -> list[tuple[Entry, bool]]:
-    """The entries that are not among `seen`, each with whether it can be a new message from the user.
+def unread(read: str, given: str, history: list[Entry]) -> list[tuple[Entry, bool]]:
+    """The entries that are not in the row `read`, each with whether it can be a new message from the user.
 
-    One that has appeared in the middle of what was read cannot: it is a summary, or some other rewriting.
+    One that has appeared in the middle of what was read cannot: it is a summary, or some other rewriting. `given` is
+    the row of `history`.
     """
-    marks = [entry.step.mark for entry in history]
-    if marks[: len(seen)] == seen:
-        return [(entry, True) for entry in history[len(seen) :]]
+    if given.startswith(read):  # all marks have one length
+        return [(entry, True) for entry in history[read.count(" ") + bool(read) :]]
+    seen, marks = read.split(), given.split()
     start = then = next((n for n, (old, new) in enumerate(zip(seen, marks, strict=False)) if old != new), len(marks))
     known, inserted = {mark: index for index, mark in enumerate(seen)}, []
     for index in reversed(range(start, len(marks))):

@@ -47,6 +47,7 @@ class Prompt:
         self._entries = known.entries + history.entries(self._given, dialect.glance, len(known.messages))
         self.history = [entry for entry in self._entries if entry.side != "aside"]
         self.steps = [entry.step for entry in self.history]
+        self.row = history.row(self.steps)
         self._messages: list[Json] = []
         """After those that are known, copies to rewrite."""
         self._tools: dict[str | None, str] = {}
@@ -71,7 +72,7 @@ class Prompt:
         """Tells the broker what is new. `waiting` are the calls whose results it may have."""
         dialect, read = self._dialect, set(progress.asides.split())
         asides = [entry for entry in self._entries if entry.side == "aside"]
-        new = history.unread(progress.seen.split() if progress.previous == self.previous else [], self.history)
+        new = history.unread(progress.seen if progress.previous == self.previous else "", self.row, self.history)
         new += [(entry, False) for entry in asides if entry.step.mark not in read]
         in_order = sorted((at, entry, fresh) for entry, fresh in new for at in entry.at)
 
@@ -105,7 +106,7 @@ class Prompt:
         for entry in self._rest if quarantines else ():
             for slot in dialect.slots(self._messages[entry.at[0]]) if entry.side == "client" else ():
                 self._handles[_held(entry, slot.call_id)] = chat.note(_held(entry, slot.call_id))
-        progress.seen, progress.previous, progress.open = history.row(self.steps), self.previous, []
+        progress.seen, progress.previous, progress.open = self.row, self.previous, []
         progress.asides = " ".join([self._standing_mark, *(entry.step.mark for entry in asides)])
         progress.unshown = sorted(self._unshown)
 
@@ -229,7 +230,7 @@ class Prompt:
         """The request for the upstream, once it has been read."""
         dialect, sent = self._dialect, self._labelled(show, envelopes)
         self._recent.keep(self._key, Prefix(self._conversation, self._given, self._entries, sent, self._size))
-        body, note = Body(dialect, self._body, (each.text for each in sent)), label_note.text(policy)
+        body, note = Body(dialect, self._body, [each.text for each in sent]), label_note.text(policy)
         if tools := self._body.get("tools"):
             is_taken = any(
                 (tool.get("function") or tool.get("custom") or tool).get("name") == READ_HANDLES for tool in tools

@@ -13,9 +13,9 @@ from sayso.integrations.formats.follow import digest
 from sayso.integrations.proxy.apis.content import Json, dump
 from sayso.integrations.proxy.history import Entry
 
-_KEPT = 12_000_000  # bytes of requests, which take about four times that
-_LEAST = _KEPT // 400  # what one counts for: a short one's objects outweigh its text
-_OPENING = 6  # messages, by which a history is found again
+KEPT = 12_000_000  # bytes of requests, which take about four times that
+LEAST = KEPT // 400  # what one counts for: a short one's objects outweigh its text
+OPENING = 6  # messages, by which a history is found again
 
 
 class Sent(NamedTuple):
@@ -45,17 +45,19 @@ class Prefix:
         while count and (self.entries[count - 1].side != "client" or self.entries[count - 1].at[0] >= end):
             count -= 1
         end = self.entries[count - 1].at[0] + 1 if count else 0
+        if end == len(self.messages):
+            return self
         return Prefix(self.conversation, self.messages[:end], self.entries[:count], self.sent[:end])
 
 
 class Recent:
     def __init__(self) -> None:
-        self._kept: LRUCache[str, Prefix] = LRUCache(_KEPT, getsizeof=lambda prefix: max(prefix.size, _LEAST))
+        self._kept: LRUCache[str, Prefix] = LRUCache(KEPT, getsizeof=lambda prefix: max(prefix.size, LEAST))
         self._lock = Lock()
 
     def key(self, whose: object, messages: list[Json]) -> str | None:
         """None for a history too short to be worth keeping."""
-        return digest(dump([whose, messages[:_OPENING]])) if len(messages) > _OPENING else None
+        return digest(dump([whose, messages[:OPENING]])) if len(messages) > OPENING else None
 
     def shared_with(self, key: str | None, messages: list[Json]) -> Prefix:
         with self._lock:
@@ -67,6 +69,6 @@ class Recent:
         return earlier.before(same)
 
     def keep(self, key: str | None, whole: Prefix) -> None:
-        if key and whole.size < _KEPT // 2:
+        if key and whole.size < KEPT // 2:
             with self._lock:
                 self._kept[key] = whole

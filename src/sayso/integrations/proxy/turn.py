@@ -200,7 +200,7 @@ class Turn:
         self._remember(answer)
         ids = [call.call_id or "" for call in released if call.choice == 0] or history.summary_ids(answer.summaries)
         steps = [*self._steps, history.answer_step("".join(voice.shown[0]) + answer.notice(), ids)]
-        progress.seen = history.row(steps)
+        progress.seen = history.row(steps[-1:], after=self._prompt.row)
         self._keep_addition(progress, answer, steps[-1])
         if question:
             self.chat.asked(question, *filter(None, [steps[-1].mark, answer.id]))

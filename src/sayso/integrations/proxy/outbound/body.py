@@ -14,17 +14,20 @@ class Body:
         self.dialect, self.fields = dialect, dict(fields)
         self.note = ""
         """For the end of the system prompt."""
-        self._places = [[text] if text else [] for text in texts]
+        self._texts = list(texts)
+        self._put: dict[int, list[str]] = {}
         self._before: list[str] = []
         self._after: list[str] = []
-        self._is_as_given = True
+
+    def _texts_at(self, index: int) -> list[str]:
+        return self._put.get(index, [text] if (text := self._texts[index]) else [])
 
     def at(self, index: int) -> list[Json]:
         """The messages that stand in the place of one of the client's."""
-        return list(map(json.loads, self._places[index]))
+        return list(map(json.loads, self._texts_at(index)))
 
     def put(self, index: int, messages: Iterable[Json]) -> None:
-        self._places[index], self._is_as_given = list(map(dump, messages)), False
+        self._put[index] = list(map(dump, messages))
 
     def add_note(self, index: int, note: str) -> None:
         if messages := self.at(index):
@@ -37,14 +40,18 @@ class Body:
         self._after += map(dump, messages)
 
     def encode(self) -> bytes:
-        texts = [*self._before, *(text for place in self._places for text in place), *self._after]
+        own = self._texts.copy()
+        for index in sorted(self._put, reverse=True):
+            own[index : index + 1] = self._put[index]
+        texts = [*self._before, *filter(None, own), *self._after]
         body, key, later = dict(self.fields), self.dialect.history_key, []
-        if self._before or self._after or not self._is_as_given or isinstance(body.get(key), list):
+        if self._before or self._after or self._put or isinstance(body.get(key), list):
             body[key], later = list(map(json.loads, texts[:1])), texts[1:]
         if self.note:
             self.dialect.instruct(body, self.note)
         if not later:
             return dump(body).encode()
-        listed = ",".join([*map(dump, body.pop(key)), *later])
-        fields = [f"{dump(name)}:{dump(value)}" for name, value in body.items()]
-        return ("{" + ",".join([*fields, f'"{key}":[{listed}]']) + "}").encode()
+        listed = [*map(dump, body.pop(key)), *later]
+        listed[0] = dump(body | {key: []}).removesuffix("]}") + listed[0]
+        listed[-1] += "]}"
+        return ",".join(listed).encode()
