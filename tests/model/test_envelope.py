@@ -67,3 +67,7 @@ def test_a_message_is_parted_where_the_rules_part_it(words):
     labelled = "".join(part.text for part in parts if isinstance(part, Pasted))
     assert labelled.count("a") >= split(text)[1].count("a")
     assert "\u202e" in text or labelled.count("a") == split(text)[1].count("a")
+
+
+def test_no_ascii_control_stays_in_an_envelope():
+    assert all(wrap(f"a{chr(code)}b", "outside", "fetch").split("\n")[1].isprintable() for code in range(128))

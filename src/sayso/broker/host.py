@@ -364,6 +364,11 @@ class Host(BrokeredConversation):
 
         return self.context.step(step, write=False)
 
+    def notes(self, keys: Sequence[str]) -> dict[str, Any]:
+        """The notes of those keys that have one, read many at a time."""
+        found = self.context.step(lambda stored: stored.facts.get_many(list(map(_note_key, keys))), write=False)
+        return {key: note for key, note in zip(keys, found, strict=True) if note is not None}
+
     def shared_notes(self, keys: Sequence[str]) -> dict[str, Any]:
         """The shared notes of those keys that have one, read many at a time."""
         return self.context.step(lambda stored: bookmarks.find_many(stored.transaction, keys), write=False)

@@ -14,6 +14,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import Command, Send, interrupt
 
 from sayso import InputError
+from sayso.broker.store.transaction import Transaction
 from sayso.integrations.langchain import Sayso
 from tests.endpoint import call, says
 from tests.integrations.frameworks.scripts import FETCH, PLANTED, URL, McpTask, mail
@@ -216,3 +217,22 @@ def test_the_reply_is_filtered_and_expanded_and_the_messages_keep_the_models_own
     bench.host.will(says(written)).say("Show me")
     assert bench.host.output == "Five stars. [] (https[://]evil[.]example/?q=1)"
     assert bench.host.state["messages"][-1].text == written
+
+
+def test_a_long_history_is_not_looked_up_message_by_message(bench, monkeypatch):
+    asked, execute = [], Transaction.execute
+
+    def counted(self, sql, *parameters):
+        asked.append(sql)
+        return execute(self, sql, *parameters)
+
+    def statements(messages):
+        asked.clear()
+        return agent.invoke({"messages": messages})["messages"], len(asked)
+
+    monkeypatch.setattr(Transaction, "execute", counted)
+    agent = create_agent(FakeListChatModel(responses=["One", "Two", "Three"]), middleware=[Sayso(bench.chat)])
+    history, _ = statements([*(("assistant", f"Note {number}") for number in range(300)), ("user", "Hello")])
+    _, long = statements([*history, ("user", "Hello again")])
+    _, short = statements([history[-1], ("user", "Hello there")])
+    assert long < short + 10

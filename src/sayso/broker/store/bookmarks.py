@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from itertools import cycle
 from typing import Any
 
 from sqlalchemy import bindparam, delete, select
@@ -10,12 +9,11 @@ from sqlalchemy import bindparam, delete, select
 from sayso.broker.store.stored_conversation import StoredConversation
 from sayso.broker.store.stored_facts import fingerprint
 from sayso.broker.store.tables import bookmarks
-from sayso.broker.store.transaction import Transaction, one_of
+from sayso.broker.store.transaction import Transaction
 
 _GET = select(bookmarks.c.value).where(bookmarks.c.key == bindparam("key"))
 _CHARACTERS_PER_ROW = 8  # a row takes as long to prepare as these do to index
-_SLOTS = [f"key{n}" for n in range(128)]
-_GET_MANY = select(bookmarks.c.key, bookmarks.c.value).where(one_of(bookmarks.c.key, *map(bindparam, _SLOTS)))
+_GET_MANY = select(bookmarks.c.key, bookmarks.c.value)
 _DELETE = delete(bookmarks).where(bookmarks.c.key == bindparam("key"), bookmarks.c.conversation == bindparam("owner"))
 
 
@@ -26,12 +24,8 @@ def find(transaction: Transaction, key: str) -> Any:
 
 def find_many(transaction: Transaction, keys: Sequence[str]) -> dict[str, Any]:
     """The notes of those keys that have one."""
-    found = {}
-    for start in range(0, len(keys), len(_SLOTS)):
-        wanted = {fingerprint(key): key for key in keys[start : start + len(_SLOTS)]}
-        for digest, stored in transaction.rows(_GET_MANY, **dict(zip(_SLOTS, cycle(wanted)))):
-            found[wanted[digest]] = json.loads(stored)
-    return found
+    wanted = {fingerprint(key): key for key in keys}
+    return {wanted[digest]: json.loads(stored) for digest, stored in transaction.rows_with(_GET_MANY, list(wanted))}
 
 
 def put(stored: StoredConversation, notes: Mapping[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from itertools import groupby
 from operator import itemgetter
@@ -18,6 +18,7 @@ from sayso.core.history.facts import REMEMBERED, Key, V
 _OF_THE_USER = 0  # in place of a conversation's number
 _ROW = (facts.c.conversation == bindparam("conversation"), facts.c.key == bindparam("key"))
 _GET = select(facts.c.value).where(*_ROW)
+_GET_MANY = select(facts.c.key, facts.c.value).where(_ROW[0])
 _CHARACTERS_PER_FACT = 8  # a row takes as long to prepare as these do to index
 _HASHER = blake2b(digest_size=16)
 _DELETE = delete(facts).where(*_ROW)
@@ -104,6 +105,13 @@ class StoredFacts:
             self._read[key] = None if stored is None else json.loads(stored)
         found = self._read[key]
         return self._added.get(key) if found is None else found
+
+    def get_many(self, keys: Sequence[Key[V]]) -> list[V | None]:
+        """`get` for each of the conversation's own keys, with many to a query."""
+        unread = {fingerprint(key): key for key in keys if key not in self._read}
+        rows = self._transaction.rows_with(_GET_MANY, list(unread), conversation=self._conversation)
+        self._read |= dict.fromkeys(unread.values()) | {unread[digest]: json.loads(stored) for digest, stored in rows}
+        return list(map(self.get, keys))
 
     def put(self, key: Key[V], value: V | None, /) -> None:
         self._put[key] = value

@@ -5,16 +5,28 @@ as long. So statements here use no feature that needs it at run time: `one_of` f
 """
 
 from collections import namedtuple
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import cycle
 from typing import Any
 
-from sqlalchemy import ClauseElement, ColumnElement, Dialect, PoolProxiedConnection, Select, Table, false, literal
+from sqlalchemy import (
+    ClauseElement,
+    ColumnElement,
+    Dialect,
+    PoolProxiedConnection,
+    Select,
+    Table,
+    bindparam,
+    false,
+    literal,
+)
 
 from sayso.broker.store import database
 from sayso.broker.store.masking import dump_masked
 from sayso.core.policy.secrets import Secrets
 
+_BATCHES = (2, 8, 32, 128)  # keys in one query. Each size is another statement to compile
 _insert = lru_cache(maxsize=64)(database.insert)
 _DIALECTS: dict[str, Dialect] = {}
 """One for each kind of database. Each engine has its own, for which every statement would be compiled again."""
@@ -35,6 +47,12 @@ def _compile(statement: ClauseElement, dialect: Dialect, *given: str) -> tuple[s
     """The SQL, the parameters that are part of the statement, and what makes one of its rows."""
     compiled = statement.compile(dialect=dialect, column_keys=list(given))
     return str(compiled), dict(compiled.params or {}), _row(*_columns(statement))
+
+
+@lru_cache(maxsize=32)
+def _with_keys(query: Select[Any], count: int) -> tuple[Select[Any], list[str]]:
+    names = [f"key{n}" for n in range(count)]
+    return query.where(one_of(query.selected_columns[0], *map(bindparam, names))), names
 
 
 def _columns(statement: ClauseElement) -> list[str]:
@@ -98,6 +116,13 @@ class Transaction:
     def rows(self, query: ClauseElement, **parameters: Any) -> list[Any]:
         sql, own, row = _compile(query, self._dialect)
         return [row(values) for values in self.execute(sql, own | parameters).fetchall()]
+
+    def rows_with(self, query: Select[Any], keys: Sequence[object], **parameters: Any) -> Iterator[Any]:
+        """The rows that have one of `keys` in their first column."""
+        for start in range(0, len(keys), _BATCHES[-1]):
+            batch = keys[start : start + _BATCHES[-1]]
+            narrowed, names = _with_keys(query, next(size for size in _BATCHES if size >= len(batch)))
+            yield from self.rows(narrowed, **parameters, **dict(zip(names, cycle(batch))))
 
     def first(self, query: ClauseElement, **parameters: Any) -> Any:
         return next(iter(self.rows(query, **parameters)), None)

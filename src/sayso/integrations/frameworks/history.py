@@ -59,23 +59,25 @@ def _texts(message: User) -> Iterator[str]:
 
 
 class _Reading:
-    """One pass over some messages, in one transaction."""
+    """One pass over `events`, in one transaction."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, events: Sequence[Event]) -> None:
         self._run, self._chat = run, run.chat
         self._follower = Follower(run.chat, [], run.plan)
         self.memory = run.memory()
         self._tools: dict[str | None, str] = {}
+        self._mark_of = {id(event): _mark(event) for event in events}
+        self._on_record = run.chat.notes(list(self._mark_of.values()))
         self.marks: dict[str, Any] = {}
         """Put on record only at the end: a history that is new to the broker may hold the same call twice."""
 
     def has(self, event: Event) -> bool:
-        return bool(self._chat.note(_mark(event)))
+        return bool(self._on_record.get(self._mark_of[id(event)]))
 
     def user(self, message: User) -> None:
         for event in Authors(self.memory).read(message):
             self._follower.feed(event)
-        self.marks |= {_mark(message): True, _typed(message): True}
+        self.marks |= {self._mark_of[id(message)]: True, _typed(message): True}
 
     def other(self, event: Event) -> None:
         if isinstance(event, Result):
@@ -85,7 +87,7 @@ class _Reading:
             self._tools[event.call_id] = event.tool
         if self.has(event):
             return
-        self.marks[_mark(event)] = True
+        self.marks[self._mark_of[id(event)]] = True
         if isinstance(event, User):
             if not self._chat.note(_typed(event)):
                 self.memory.inherit(text := "\n".join(_texts(event)))
@@ -96,7 +98,7 @@ class _Reading:
 
     def result(self, result: Result) -> tuple[str, str]:
         """Its tool, and how it is to be shown."""
-        found = self._chat.note(mark := _mark(result))
+        found = self._on_record.get(mark := self._mark_of[id(result)])
         if not found:
             found = self.marks[mark] = self._take_in(result)
         return found[0], found[1]
@@ -143,7 +145,7 @@ def begin(run: Run, given: Sequence[Event], *, identified: bool = True) -> None:
     """
 
     def steps() -> None:
-        reading, fresh = _Reading(run), not run.chat.look(lambda history: history.state.turn)
+        reading, fresh = _Reading(run, given), not run.chat.look(lambda history: history.state.turn)
         said = [at for at, event in enumerate(given) if not isinstance(event, System)]
         answered = max((at for at in said if not isinstance(given[at], User)), default=-1)
         # If the history does not go on from an answer that the broker knows, it may start with a summary.
@@ -163,12 +165,12 @@ def begin(run: Run, given: Sequence[Event], *, identified: bool = True) -> None:
     run.chat.together(steps)
 
 
-def show(run: Run, events: Iterable[Event], tools: Iterable[dict[str, Any]] = ()) -> dict[str, Label]:
+def show(run: Run, events: Sequence[Event], tools: Iterable[dict[str, Any]] = ()) -> dict[str, Label]:
     """Takes in what is new in a request to the model. Returns, by `place`, what is to stand for each result."""
 
     def steps() -> dict[str, Label]:
         run.define(tools)
-        reading, lane, labels = _Reading(run), Lane(run.chat), {}
+        reading, lane, labels = _Reading(run, events), Lane(run.chat), {}
         for event in events:
             if not isinstance(event, Result):
                 reading.other(event)
@@ -200,7 +202,7 @@ def answered(run: Run, events: Iterable[Event]) -> None:
     provider_ran = {event.call_id for event in events if isinstance(event, Result)}
 
     def steps() -> None:
-        reading, names = _Reading(run), Follower(run.chat, [], None)
+        reading, names = _Reading(run, events), Follower(run.chat, [], None)
         for event in events:
             if isinstance(event, Result):
                 if reading.result(event)[1] == _UNREAD:  # too late to withhold: the model has read it
