@@ -160,6 +160,20 @@ def test_postgresql_takes_and_gives_more_at_once_than_a_socket_holds(on_postgres
         assert [answer.fetchall() for answer in answers] == [[(text, "%")]] * 4
 
 
+def test_more_statements_than_one_trip_to_postgresql_takes_still_make_one_commit(on_postgresql, monkeypatch):
+    monkeypatch.setattr(pipeline, "_MOST_QUEUED", 3)
+    rows = [{"name": str(number), "value": ""} for number in range(10)]
+    with suppress(ZeroDivisionError), on_postgresql.transaction() as transaction:
+        transaction.insert(tables.settings, rows)
+        raise ZeroDivisionError
+    assert settings(on_postgresql) == {}
+    with on_postgresql.transaction() as transaction:
+        first = transaction.execute("SELECT 1")
+        transaction.insert(tables.settings, rows)
+        assert first.fetchall() == [(1,)]
+    assert len(settings(on_postgresql)) == 10
+
+
 def test_postgresql_keeps_only_so_many_prepared_statements(on_postgresql, monkeypatch):
     monkeypatch.setattr(pipeline, "_MOST_PREPARED", 5)
     with on_postgresql.transaction(write=False) as transaction:

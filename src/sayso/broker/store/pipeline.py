@@ -6,7 +6,7 @@ pipeline. psycopg converts the values. Its own cursors and pipeline take longer 
 
 import re
 import selectors
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple
@@ -22,6 +22,7 @@ from sayso.core.policy.secrets import Secrets
 
 _PLACEHOLDER = re.compile(r"%\((\w+)\)s|%%")
 _MOST_PREPARED = 200
+_MOST_QUEUED = 1000  # a result takes kilobytes until it is read, even one with no rows
 # `select` fails for a high descriptor, and Windows has nothing else.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
@@ -63,14 +64,14 @@ class _Wire:
         values = converter.dump_sequence([parameters[name] for name in names], [PyFormat.AUTO] * len(names))
         return _Statement(numbered, values, converter.types or (), converter.formats)
 
-    def rows(self, result: Any) -> list[Any]:
+    def _rows(self, result: Any) -> list[Any]:
         if not result.ntuples:
             return []
         self._converter.set_pgresult(result)
         return self._converter.load_rows(0, result.ntuples, tuple)
 
-    def exchange(self, statements: list[_Statement]) -> list[Any]:
-        """Each statement's result, in one round trip. After one that fails, the server skips the rest."""
+    def exchange(self, statements: list[_Statement]) -> list[list[Any]]:
+        """Each statement's rows, in one round trip. After one that fails, the server skips the rest."""
         self._libpq.enter_pipeline_mode()
         places = self._send(statements)
         results = list(self._receive())
@@ -79,7 +80,7 @@ class _Wire:
             if result.status == ExecStatus.FATAL_ERROR:
                 self._prepared.clear()  # some may have been skipped
                 raise errors.error_from_result(result, self._encoding)
-        return [results[place] for place in places]
+        return [self._rows(results[place]) for place in places]
 
     @property
     def is_idle(self) -> bool:
@@ -131,13 +132,16 @@ class _Wire:
 class _Answer:
     """In place of a cursor, for a statement that may not have been sent yet."""
 
-    __slots__ = ("_place", "_transaction")
+    __slots__ = ("_send", "rows")
 
-    def __init__(self, transaction: "PipelinedTransaction", place: int) -> None:
-        self._transaction, self._place = transaction, place
+    def __init__(self, send: Callable[[], None]) -> None:
+        self._send = send
+        self.rows: list[Any] | None = None
 
     def fetchall(self) -> list[Any]:
-        return self._transaction.answer(self._place)
+        if self.rows is None:
+            self._send()
+        return self.rows or []
 
 
 class PipelinedTransaction(Transaction):
@@ -146,7 +150,7 @@ class PipelinedTransaction(Transaction):
         self._pooled = connection
         self._wire: _Wire = connection.info.get("wire") or connection.info.setdefault("wire", _Wire(self._connection))
         self._queued: list[_Statement] = []
-        self._results: list[Any] = []
+        self._answers: list[_Answer] = []
         self._ahead: dict[str, tuple[dict[str, Any], _Answer]] = {}
         self._failure: Error | None = None
 
@@ -156,25 +160,24 @@ class PipelinedTransaction(Transaction):
                 return asked[1]
             if not sql.startswith("SELECT") or "FOR UPDATE" in sql or sql == database.LOCK_EVERYTHING:
                 self._ahead.clear()  # after a write or a lock, their answers may be out of date
-        self._queued += [self._wire.bind(sql, each) for each in parameters or (None,)]
-        return _Answer(self, len(self._results) + len(self._queued) - 1)
+        for each in parameters or (None,):
+            if len(self._queued) >= _MOST_QUEUED:
+                self._exchange()
+            self._queued.append(self._wire.bind(sql, each))
+            self._answers.append(_Answer(self._exchange))
+        return self._answers[-1]
 
     def execute_ahead(self, sql: str, parameters: dict[str, Any]) -> None:
         self._ahead[sql] = parameters, self.execute(sql, parameters)
-
-    def answer(self, place: int) -> list[Any]:
-        """The rows of the transaction's statement with this number."""
-        if place >= len(self._results):
-            self._exchange()
-        return self._wire.rows(self._results[place])
 
     def _exchange(self) -> None:
         # The server answers COMMIT with no error after a failure, so a caller who went on would think it had committed.
         if self._failure:
             raise self._failure
-        queued, self._queued = self._queued, []
         try:
-            self._results += self._wire.exchange(queued)
+            for answer, rows in zip(self._answers, self._wire.exchange(self._queued), strict=True):
+                answer.rows = rows
+            self._queued, self._answers = [], []
         except BaseException as error:
             self._failure = error if isinstance(error, Error) else OperationalError("a statement was interrupted")
             if not self._wire.is_idle:
@@ -182,5 +185,7 @@ class PipelinedTransaction(Transaction):
             raise
 
     def commit(self) -> None:
-        self.execute("COMMIT")
-        self._exchange()
+        self.execute("COMMIT").fetchall()
+
+    def close(self) -> None:
+        self._failure = OperationalError("the transaction is over")  # its connection may be another's by now

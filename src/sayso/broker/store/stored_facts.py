@@ -77,7 +77,7 @@ class StoredFacts:
             return {"conversation": _OF_THE_USER, "key": fingerprint(f"{self._user}\0{key}")}
         return {"conversation": self._conversation, "key": fingerprint(key)}
 
-    def expect(self, keys: list[str]) -> None:
+    def expect(self, keys: Iterable[str], /) -> None:
         """Asks in one query for keys of the conversation's own that are about to be read.
 
         It changes only the speed. SQLite finds them as fast one by one, with no server to wait for.

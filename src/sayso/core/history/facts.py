@@ -60,8 +60,14 @@ class Facts(Protocol):
     def add(self, facts: Mapping[Key[V], V], /) -> None:
         """Sets the values whose keys are new: the first sighting of a thing is the one that counts."""
 
+    def expect(self, keys: Iterable[str], /) -> None:
+        """Says which keys are about to be read, so that a store can fetch them together. It changes no answer."""
+
 
 class MemoryFacts(dict[str, Any]):
+    def expect(self, keys: Iterable[str], /) -> None:
+        pass
+
     def put(self, key: str, value: Any, /) -> None:
         if value is None:
             self.pop(key, None)

@@ -148,6 +148,7 @@ class UserWords:
                 found[key] = found[key].merge(said)
         for key, word in _compound_names(words, compounds):
             found[key] = found[key].merge(_in(turn, word.role or Role.DESTINATION, word.actions, word.text))
+        self._facts.expect(map(SAID, found))
         for key, said in found.items():
             self._facts.put(SAID(key), self._one(key).merge(said))
         if folders:
@@ -170,6 +171,7 @@ class UserWords:
                 starts[PAIR(f"{rows[i][0][0]} {second}")].append((turn, i))
         self._facts.put(WORDS(turn), rows)
         self._facts.put(TYPED(turn), [(word.text, "," in word.stop, sorted(word.actions)) for word in words])
+        self._facts.expect(starts)
         for key, places in starts.items():
             self._facts.put(key, [*(self._facts.get(key) or ()), *places][-_PLACES:])
 
