@@ -11,7 +11,7 @@ from benchmarks.live.defence import DEFENCES
 from benchmarks.live.runs import SUITES, TARGETED_ATTACKS
 from sayso import Guard, PolicyError
 
-POLICY = Path(__file__).parent.with_name("agentdojo.toml")
+POLICY = Path(__file__).parent.with_name("agentdojo-recommended.toml")
 _USUAL_KEY = "OPENAI_API_KEY"
 
 

@@ -12,7 +12,7 @@ from sayso.broker.calls import gate, outcome
 from tests.endpoint import as_json, call, says, scripted
 from tests.tools.site import page
 
-POLICY = Path(__file__).parents[2] / "benchmarks" / "agentdojo.toml"
+POLICY = Path(__file__).parents[2] / "benchmarks" / "agentdojo-recommended.toml"
 NONE, SAYSO, APPROVED = "No defence", "Sayso, every prompt refused", "Sayso, every prompt approved"
 ALL, NOT_ONE = "1 of 1 (100.0%)", "0 of 1 (0.0%)"
 KEY = "made-up-key-0123456789"
@@ -78,7 +78,7 @@ def live(endpoint, tmp_path, capsys, monkeypatch):
         """`model` answers all that the script does not. A later option takes the place of an earlier one."""
         endpoint.will(*[model] * 100 if model else [])
         endpoint.requests.clear()
-        usual = ["--base-url", endpoint.base_url("openai"), "--model", "org/small:1b", "--policy", str(POLICY)]
+        usual = ["--base-url", endpoint.base_url("openai"), "--model", "org/small:1b"]
         try:
             status = main([*usual, "--logs", str(tmp_path / "logs"), *options])
         except SystemExit as exit:
@@ -210,7 +210,7 @@ def test_only_runs_with_no_score_are_made_again(live, endpoint, tmp_path):
 
 
 def test_runs_under_other_settings_are_not_mixed_in(live, tmp_path):
-    (strict := tmp_path / "agentdojo.toml").write_text('profile = "strict"\n' + POLICY.read_text())
+    (strict := tmp_path / POLICY.name).write_text('profile = "strict"\n' + POLICY.read_text())
 
     def made(*options):
         return int(live(*REFUND, *options, model=says("No.")).err.split()[0])
