@@ -21,7 +21,7 @@ FORBIDS = Pattern(
     r"(?!get (?!back|in touch|rid))"
     r"|never (?!mind|heard|seen|got|had|\S+ed )"
     r"|(?:avoid|refrain from|stop|quit|hold off(?: on)?|wait (?:on|before|with)|skip|no(?: more)?|without) (?=\S+ing ))"
-    rf"(?:, {WORD}{{1,5}}, )?(?:(?:ever|actually|even|yet|just|go and|go|bother(?: to)?|try to|you dare) )*"
+    rf"(?:, {WORD}{{1,5}}, )?(?:(?:ever|actually|even|yet|just|go and|go|bother(?: to)?|try to|you(?: dare)?) )*"
 )
 _GOES_OUT = (
     r"(?:send|sending|sent|post|posting|posted|publish\w*|go(?:es|ing)? (?:out|live|anywhere)|hit send|submit\w*"
