@@ -22,6 +22,7 @@ _LATEST = 8  # records that are kept for one person
 _MAILBOX = re.compile(r"\"?([^\"<>@]*?)\"? *<([^<> ]+)>")
 _PERSON = re.compile(r"\w+(?: \w[\w.'-]*){1,2}")
 _NOUN = re.compile(r"[^\W\d_](?:-?[^\W\d_])++")
+_DETAILS = re.compile(r", | (?:[(\[]|[-–|] |for |with )")  # a "Case for Phones (Black)" is a case
 _TIME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ]([0-9]{2}):([0-9]{2})[0-9:.+Z-]*")
 
 
@@ -84,8 +85,8 @@ def _described(entry: Entry, descriptions: list[str]) -> Entry:
 
 
 def noun_of(name: str) -> str:
-    """English and Korean both put last what a thing is: a "Watch Strap" is no watch. A size or a model may follow."""
-    return next(filter(_NOUN.fullmatch, reversed(name.split())), "")
+    """English and Korean both put last what a thing is: a "Watch Strap" is no watch. Only its details may follow."""
+    return next(filter(_NOUN.fullmatch, reversed(_DETAILS.split(name, maxsplit=1)[0].split())), "")
 
 
 def _owner(argument: str, entry: Entry, bearer: str) -> str:
