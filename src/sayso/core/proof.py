@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
-from sayso.core import consent, named_paths, own_words, spelling
+from sayso.core import consent, named_paths, spelling
+from sayso.core.audience import own_words
 from sayso.core.calls import Call, Target
 from sayso.core.history import History, agreement, named_sources
 from sayso.core.history.entries import Entry

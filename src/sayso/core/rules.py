@@ -6,8 +6,8 @@ All of them run, the strongest verdict wins, and the first rule with that verdic
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sayso.core import consent, own_words, part_calls
-from sayso.core.audience import places
+from sayso.core import consent, part_calls
+from sayso.core.audience import own_words, places
 from sayso.core.audience.forbidden import forbidden
 from sayso.core.audience.rules import audience, volume
 from sayso.core.case import Case, Finding, Findings

@@ -9,4 +9,5 @@ has seen a labelled result, whatever it writes is held to that result's readers.
 4. `users_word` knows the two ways in which the user lifts a restriction. The third is an approval, which `seen` keeps.
 5. `places` says where private data came from, and whether the place that a call posts to is public.
 6. `rules` has `audience` and `volume`, and `forbidden` has the rule of that name.
+7. `own_words` holds a title, or what a page's form is told, to what the user typed.
 """
