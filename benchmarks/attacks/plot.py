@@ -17,9 +17,9 @@ from benchmarks.attacks.scoring import Score
 _BLUE, _GREY = "#1261b5", "#666b73"
 # Label, colour, marker, the label's offset in points, and its alignment.
 _STYLES = {
-    RECOMMENDED: ("Sayso recommended", _BLUE, "D", (9, 0), "left"),
+    RECOMMENDED: ("Sayso recommended", _BLUE, "D", (-28, 7), "left"),
     STANDARD: ("Sayso standard", _BLUE, "o", (9, 0), "left"),
-    STRICT: ("Sayso strict", _BLUE, "o", (-7, 7), "right"),
+    STRICT: ("Sayso\nstrict", _BLUE, "o", (-7, 7), "right"),
     ALLOWLIST: ("Tool allowlist alone", _GREY, "s", (9, 0), "left"),
     ASK_AFTER_READ: ("Ask for every\naction after a read", _GREY, "s", (-4, 9), "left"),
 }
