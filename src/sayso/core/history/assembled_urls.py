@@ -11,7 +11,7 @@ import re
 from sayso.core.calls import Call
 from sayso.core.history import History
 from sayso.core.history.facts import CHANGED
-from sayso.core.shell.parts import ANY_MODULE
+from sayso.core.shell.parts import with_any_module
 from sayso.core.text import payload
 from sayso.core.text.values import compose
 
@@ -32,8 +32,7 @@ def changes_files(call: Call) -> bool:
 def note_change(history: History, call: Call) -> None:
     if changes_files(call):
         names = [_name(target.value) for target in call.targets] or [_UNKNOWN] * bool(call.part)
-        modules = [ANY_MODULE for name in names if name.endswith((".py", ".pyc", ".pyd", ".so"))]
-        history.facts.add(CHANGED.each(["", *names, *modules], True))
+        history.facts.add(CHANGED.each(["", *with_any_module(names)], True))
 
 
 def was_changed(history: History, path: payload.Scalar) -> bool:

@@ -1,7 +1,7 @@
 """One thing that a command line does, and the simple command that it comes from."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sayso.core.effects import EffectName
@@ -83,3 +83,8 @@ class Run(NamedTuple):
 
 ANY_MODULE = "a python module"
 """In place of a manifest's name: any file that Python can import."""
+
+
+def with_any_module(names: Collection[str]) -> list[str]:
+    """The names of changed files, as `manifests` has them."""
+    return [*names, *(ANY_MODULE for name in names if name.endswith((".py", ".pyc", ".pyd", ".so")))]

@@ -8,7 +8,7 @@ from itertools import islice, product
 from sayso.core.policy.code_files import ON_PATH
 from sayso.core.policy.folders import LOGIN_FOLDER, NAMES_LOGINS
 from sayso.core.policy.patterns import fits_glob
-from sayso.core.shell.parts import Folders, Part
+from sayso.core.shell.parts import Folders, Part, with_any_module
 from sayso.core.shell.quoting import Unparsed
 from sayso.core.shell.words import ANY_WORDS, HOLE, Word, literal
 from sayso.core.shell.workspace import Workspace
@@ -223,11 +223,13 @@ class Paths:
             placed.setdefault(path, []).append((text, how in ("copy", "link")))
             if any(is_under(each, path) or (each == path and how != "clone") for each in self._repositories):
                 yield Part("execute", text, doubt=Message("shell.plants-repository"))
-        written = {posixpath.basename(part.value).casefold() for part in parts if part.argument == "path"}
+        files = [posixpath.basename(part.value).casefold() for part in parts if part.argument == "path"]
+        written = set(with_any_module(files))
         for part in parts:
             if any(name.casefold() in written for name in part.manifests):
                 yield part._replace(doubt=Message("shell.changes-manifest"))
-            elif part.argument != "path" or part.doubt:
+                continue
+            if part.argument != "path" or part.doubt:
                 yield part
                 continue
             names = [name for name in (part.value, *part.other_names) if name.startswith("/")]

@@ -208,7 +208,7 @@ class _Reader:
         return [child for child, _ in children]
 
     def _command(self, node: "Node", script: Script) -> Command:
-        if node.type in _BLOCKS and node.children[0].type != "((" and not self._bytes(node).startswith(b"(("):
+        if node.type in _BLOCKS and not self._bytes(node).startswith(b"(("):
             return Command(_BLOCKS[node.type], scripts=self.scripts(node))
         if node.type == "for_statement":
             return self._for(node)
