@@ -119,20 +119,36 @@ def test_one_worker_answers_for_several_projects_each_by_its_own_folder_and_sett
     assert workers(pid) <= before
 
 
-def test_a_worker_that_is_killed_in_an_event_blocks_it_and_is_replaced(served, claude):
-    (pid,) = warm_processes(served.runtime).values()
-    claude.prompt("Hello")
+def with_its_worker_killed(served, event):
+    """The hook's exit status, output and errors."""
+    (pid,), claude = warm_processes(served.runtime).values(), served.claude
     with closing(sqlite3.connect(claude.store, isolation_level=None)) as other, served.start() as process:
         other.execute("BEGIN IMMEDIATE")
         with process.stdin:
-            process.stdin.write(claude.event("PreToolUse", **MAKE))
+            process.stdin.write(event)
         in_project = claude.project.resolve()
         (busy,) = until(
             lambda: [each for each in workers(pid) if os.path.realpath(f"/proc/{each}/cwd") == str(in_project)]
         )
         os.kill(busy, signal.SIGKILL)
-        assert (process.wait(30), b"ended without an answer" in process.stderr.read()) == (2, True)
+        other.execute("ROLLBACK")
+        return process.wait(30), process.stdout.read(), process.stderr.read()
+
+
+def test_a_worker_that_is_killed_in_an_event_blocks_it_and_is_replaced(served, claude):
+    claude.prompt("Hello")
+    status, _, errors = with_its_worker_killed(served, claude.event("PreToolUse", **MAKE))
+    assert (status, b"ended without an answer" in errors) == (2, True)
     assert served.run() == (0, "ask", "")
+
+
+def test_a_turn_whose_end_cannot_be_blocked_again_shows_its_question_though_the_worker_is_killed(served, claude):
+    claude.prompt("Hello")
+    claude.send("PreSkillShellCommand", tool_name="Bash", tool_input={"command": "./deploy.sh"})
+    assert claude.printed("Stop", last_assistant_message="It is held.")  # on record as asked, and lost on the way
+    again = claude.event("Stop", last_assistant_message="Was that all?", stop_hook_active=True)
+    status, printed, _ = with_its_worker_killed(served, again)
+    assert (status, b"./deploy.sh" in printed) == (0, True)
 
 
 def test_between_events_the_store_is_one_closed_file(served, claude):

@@ -94,7 +94,9 @@ class _Run:
         # The working folder follows the agent's `cd`, perhaps to a policy of its own making.
         with suppress(KeyError, OSError):
             os.chdir(os.environ[import_module(self.package).PROJECT_VARIABLE])
-        if idle and (answer := warm_process.ask(self.package, policy, store, self.event, deadline, idle)):
+        answer = warm_process.ask(self.package, policy, store, self.event, deadline, idle) if idle else None
+        # Where a failure cannot block, a dead worker could leave Sayso's question on record as shown when it was not.
+        if answer and not (answer[0] and _would_loop(self.event)):
             return answer
         status, text = import_module(f"{self.package}.hook").answer(policy, store, self.event)
         return status, text
