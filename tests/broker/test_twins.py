@@ -1,5 +1,7 @@
 """A call that another program runs, or that a related conversation made, and whose outcome nobody knows."""
 
+import time
+
 import pytest
 
 from sayso import Host, Pending, Refused, ToolExecutionError
@@ -137,3 +139,28 @@ def test_a_payment_that_the_host_asked_about_and_that_did_not_happen_is_no_dupli
     assert chat.check("send_money", large | {"amount": 50}).rule == "duplicate"
     ledger.settle(stored, next(ledger.rows(stored))["id"], happened=False, by="mina")
     assert chat.check("send_money", large | {"amount": 50}).allowed
+
+
+@pytest.mark.parametrize("same_conversation", [True, False])
+@pytest.mark.parametrize("way_out", ["approve", "settle"])
+def test_a_success_that_its_process_never_confirmed_holds_a_repeat(
+    broker, member, stored, monkeypatch, same_conversation, way_out
+):
+    host = Host(member(), confirms=True)
+    host.run("send_email", MAIL, lambda **_: "sent")
+    host.confirm(before := time.monotonic())
+    host.run("send_email", MAIL, lambda **_: "sent")
+    host.confirm(before)
+    assert rule(host) is None
+    monkeypatch.setattr(ledger, "_RUN", "a later process")
+    chat = host if same_conversation else member()
+    with pytest.raises(Pending) as pending:
+        chat.run("send_email", REWORDED, lambda **_: "sent")
+    assert "which succeeded" in pending.value.decision.reason
+    [_, call] = ledger.rows(stored, state="succeeded")
+    if way_out == "settle":
+        ledger.settle(stored, call["id"], happened=True, by="mina")
+    else:
+        broker.answer(pending.value.approval_id, "once", by="mina")
+    assert chat.run("send_email", REWORDED, lambda **_: "sent") == "sent"
+    assert rule(member()) is None

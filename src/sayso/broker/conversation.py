@@ -39,7 +39,7 @@ class BrokeredConversation:
         self.context = context
         """For Sayso's own layers. It may change in any release."""
         self.id, self.profile = context.id, context.profile
-        self._anonymous = self._fleeting = self._spare_approved = False  # see `Host`
+        self._anonymous = self._fleeting = self._spare_approved = self._confirms = False  # see `Host`
         self._asks_in_chat = bool(context.policy.file.approvals.chat)
 
     @property
@@ -233,6 +233,7 @@ class BrokeredConversation:
         roles, approver = self.context.roles, self.context.approver
         request = gate.Request(self.policy, roles, call, call_id or token_hex(6), self.epoch, definition)
         request.ttl, request.anonymous = approver.ttl if approver else None, self._anonymous
+        request.confirmed = self._confirms
         request.chat_ttl = self.context.approval_ttl if self._asks_in_chat else None
         return request
 

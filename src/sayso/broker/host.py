@@ -56,6 +56,8 @@ class Host(BrokeredConversation):
         fleeting: The conversation ends with its process. Reads then skip the wait for the disk.
         spare_approved: A new message leaves unused approvals standing, since only a message can resume a call.
         messages: False if no message of the user's will ever come, as behind a gateway. This stays on record.
+        confirms: The caller of `run` is another process, whose retry has no call id to be known by. If this one dies
+            between a send's success and `confirm`, a repeat asks.
     """
 
     def __init__(
@@ -66,9 +68,11 @@ class Host(BrokeredConversation):
         fleeting: bool = False,
         spare_approved: bool = False,
         messages: bool = True,
+        confirms: bool = False,
     ) -> None:
         super().__init__(chat.context)
         self._anonymous, self._fleeting, self._spare_approved = anonymous, fleeting, spare_approved
+        self._confirms = confirms
         if not messages:
             self.context.step(lambda stored: setattr(stored.history.state, "unheard", True))
 
@@ -231,6 +235,10 @@ class Host(BrokeredConversation):
     def end_turn(self) -> None:
         """The model's turn is over, and each call begun in it should have ended. A late result still counts."""
         self.context.step(ledger.overdue)
+
+    def confirm(self, until: float) -> None:
+        """The caller has the answer to each call that ended by this `time.monotonic()`. See `confirms`."""
+        self.context.step(lambda stored: twins.confirm(stored, until), synced=False)
 
     def classify(self, tool: str, failure: Failure | BaseException) -> Kind:
         """What became of a call of this tool that failed in this way, as the `kind` of a `ToolExecutionError`."""

@@ -32,7 +32,8 @@ from sayso.core.wording import Message
 
 CallState = Literal["prepared", "refused", "void", "dispatched", "succeeded", "failed", "unknown"]
 Flight = dict[str, Any]
-"""A call that is running or in doubt, as `stored.unsettled` has it."""
+"""A call that is running or in doubt, as `stored.unsettled` has it. If it has `untold`, it succeeded at that time,
+and its caller may not know yet."""
 
 _FIND = select(calls.c.epoch, calls.c.digest, calls.c.state, calls.c.outcome).where(calls.c.id == bindparam("id"))
 _ADD = insert(calls)
@@ -156,8 +157,8 @@ def _take_back(stored: StoredConversation, id: str, flight: Flight) -> None:
                 stored.unsettled[earlier] = weighed
 
 
-def end(stored: StoredConversation, id: str, state: CallState, outcome: dict[str, Any], **noted: Any) -> None:
-    """Records what came of a dispatched call."""
+def end(stored: StoredConversation, id: str, state: CallState, outcome: dict[str, Any], **noted: Any) -> Flight:
+    """Records what came of a dispatched call, and returns what was known of it while it ran."""
     flight = stored.unsettled.pop(id, {})
     if state == "unknown" and flight.get("twin"):
         stored.unsettled[id] = flight | {"runner": None}
@@ -167,6 +168,11 @@ def end(stored: StoredConversation, id: str, state: CallState, outcome: dict[str
         _take_back(stored, id, flight)
     move(stored, id, state, outcome)
     stored.audit("outcome", {"call": id, "state": state, "kind": outcome.get("kind"), **noted})
+    return flight
+
+
+def end_doubt(stored: StoredConversation, id: str) -> None:
+    file_doubt(stored, id, stored.unsettled.pop(id), stands=False)
 
 
 def runner() -> list[Any]:
@@ -207,7 +213,10 @@ def abandoned(stored: StoredConversation) -> list[str]:
 def reap(stored: StoredConversation) -> None:
     """Marks as `unknown` the calls whose process died. If it was only slow, its outcome still replaces this."""
     for id in abandoned(stored):
-        end(stored, id, "unknown", {"kind": "unknown", "error": "the process that ran it stopped"})
+        if "untold" in stored.unsettled[id]:  # the success stays on record
+            stored.unsettled[id]["runner"] = None
+        else:
+            end(stored, id, "unknown", {"kind": "unknown", "error": "the process that ran it stopped"})
 
 
 def overdue(stored: StoredConversation) -> None:
@@ -265,6 +274,10 @@ def settle(store: Store, id: str, *, happened: bool, by: str) -> None:
 
     def step(stored: StoredConversation) -> None:
         reap(stored)
+        if happened and "untold" in stored.unsettled.get(id, {}):
+            stored.audit("outcome", {"call": id, "state": "succeeded", "kind": None, "settled_by": by})
+            end_doubt(stored, id)
+            return
         entry = find(stored, id)
         unreported = stored.unsettled.get(id, {}).get("runner") == ELSEWHERE
         if not entry or not (entry.state == "unknown" or unreported):

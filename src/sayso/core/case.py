@@ -33,6 +33,8 @@ class Case:
     """From the broker: why the call is not this task's to make."""
     unsettled: str | None = None
     """From the broker: an earlier call like this one, whose outcome nobody knows."""
+    untold: bool = False
+    """From the broker: that call did succeed, but the model may never have been told."""
     malformed: str | None = None
     """From the broker: why the tool could not take the call."""
     exact: bool = False

@@ -330,8 +330,8 @@ def duplicate(case: Case) -> Findings:
     elif case.call.tool.effect.is_final and (turn := _done_for_this_request(case)):
         yield Finding(Message("reason.done-already", turn=turn), [Message("fix.ask-again")])
     if case.unsettled:
-        fix = Message("fix.settle")
-        yield Finding(Message("reason.repeats-unknown", call=case.unsettled), [fix])
+        reason = "reason.repeats-untold" if case.untold else "reason.repeats-unknown"
+        yield Finding(Message(reason, call=case.unsettled), [Message("fix.settle")])
 
 
 class Rule(NamedTuple):

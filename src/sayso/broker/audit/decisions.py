@@ -10,7 +10,7 @@ from sayso.core.decision import Decision
 from sayso.core.history.handles import Expanded
 from sayso.core.policy import Policy
 
-BROKERS_OWN = ("out_of_scope", "unsettled", "malformed", "exact", "switched")
+BROKERS_OWN = ("out_of_scope", "unsettled", "untold", "malformed", "exact", "switched")
 """The fields of a `Case` that only the broker can fill."""
 
 

@@ -49,6 +49,8 @@ class Request:
     chat_ttl: float | None = None
     """The same, for one that the user can answer in the chat; None if Sayso does not ask there."""
     anonymous: bool = False
+    confirmed: bool = False
+    """Whether the host will say when its caller has been told of a success."""
     external: bool = False
     """Whether another program will run it. The rest are for such calls."""
     written: object = None
@@ -126,13 +128,14 @@ def examine(
     """Asks the core, telling it what only the store knows."""
     call, out_of_scope = request.call, _out_of_scope(stored, request, epoch)
     awaited_results.presume_read(stored)
-    earlier = next(iter(twins.unsettled(stored, request.twin, request.digest)), None)
+    earlier, flight = next(iter(twins.unsettled(stored, request.twin, request.digest).items()), (None, {}))
 
     def ask(given: Given) -> tuple[Case, Decision]:
         case = judge.prepare(request.policy, stored.history, request.roles, call, given)
         case.out_of_scope, case.malformed = out_of_scope, malformed or request.malformed
         case.exact, case.switched = request.exact, stored.is_switched(call.name)
         case.unsettled = Message("place.call", id=earlier) if earlier else None
+        case.untold = "untold" in flight
         return case, judge.decide(case)
 
     unseen = unseen_readers.in_force(stored, request.policy) if call.tool.effect.changes or call.tool.public else ()

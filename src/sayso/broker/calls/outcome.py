@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from sayso.broker import ledger
-from sayso.broker.calls import failures, gate, quarantine, unseen_readers
+from sayso.broker.calls import failures, gate, quarantine, twins, unseen_readers
 from sayso.broker.calls.gate import Dispatch, Request
 from sayso.broker.errors import Kind, Refused, ToolExecutionError
 from sayso.broker.ledger import CallState, Entry
@@ -100,7 +100,9 @@ def record(
                 if kind:  # an error can quote the page too
                     outcome["error"] = f"the call did not succeed; its error is quarantined as {withheld}"
                     withheld = ToolExecutionError(outcome["error"], kind)
-    ledger.end(stored, dispatch.id, state, outcome, void=isinstance(withheld, Refused))
+    flight = ledger.end(stored, dispatch.id, state, outcome, void=isinstance(withheld, Refused))
+    if flight and request.confirmed and state == "succeeded" and call.tool.effect.is_unsafe_to_repeat:
+        twins.await_confirmation(stored, dispatch.id, flight)
     return withheld
 
 

@@ -5,6 +5,7 @@ So an integration may put a conversation in a family, whose members find each ot
 """
 
 import json
+import time
 
 from sqlalchemy import bindparam, select
 
@@ -60,7 +61,27 @@ def unsettled(stored: StoredConversation, twin: str | None, digest: str) -> dict
                 flight["runner"] = None
             if flight["runner"] != ledger.runner() or flight["digest"] == digest:
                 found[id] = flight | {"of_relative": True}
-    return found
+    # A process that is alive will tell its caller of a success.
+    return {id: flight for id, flight in found.items() if not ("untold" in flight and flight["runner"])}
+
+
+def _own_untold(stored: StoredConversation) -> dict[str, Flight]:
+    return {id: each for id, each in stored.unsettled.items() if "untold" in each and each["runner"] == ledger.runner()}
+
+
+def await_confirmation(stored: StoredConversation, id: str, flight: Flight) -> None:
+    """Keeps a success among the twins until its caller has been told. The latest of several alike stands for all."""
+    for earlier, untold in _own_untold(stored).items():
+        if untold["twin"] == flight["twin"]:
+            ledger.end_doubt(stored, earlier)
+    stored.unsettled[id] = flight | {"untold": time.monotonic(), "weighed": {}}
+    ledger.file_doubt(stored, id, flight, stands=True)
+
+
+def confirm(stored: StoredConversation, until: float) -> None:
+    for id, flight in _own_untold(stored).items():
+        if flight["untold"] <= until:
+            ledger.end_doubt(stored, id)
 
 
 def weigh(stored: StoredConversation, twins: dict[str, Flight]) -> dict[str, Flight]:

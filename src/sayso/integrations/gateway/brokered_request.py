@@ -21,6 +21,7 @@ from sayso.core.wording import Message
 from sayso.integrations import mcp_results
 from sayso.integrations.gateway import wire
 from sayso.integrations.gateway.clients.caller import Caller
+from sayso.integrations.gateway.confirmations import Confirmations
 from sayso.integrations.gateway.labels import Labels
 from sayso.integrations.gateway.servers import malformed_json
 from sayso.integrations.gateway.servers.upstream import Down
@@ -77,6 +78,7 @@ def _form(approval: Approval) -> Json:
 class Brokered:
     def __init__(self, setting: Setting, chat: Host, labels: Labels) -> None:
         self._setting, self._chat, self._labels = setting, chat, labels
+        self.confirmations = Confirmations(chat)
 
     async def _answered(self, id: str, caller: Caller) -> bool:
         """Shows the card in the client. A form that is dismissed, or fails, leaves the approval in the store."""
@@ -138,6 +140,8 @@ class Brokered:
                 wire.warn(self._setting.policy.secrets.mask(f"refused {key}: {error.decision.reason}"))
             if error is not failure:  # the broker withheld what came back, or nothing ran
                 raise Instead(str(error)) from None
+        finally:
+            self.confirmations.answering(tool.effect)
         if isinstance(outcome, MCPError):
             raise _for_client(outcome)
         is_own = caller.computed and not tool.sql  # anyone may have written a table's rows

@@ -22,7 +22,8 @@ def _login() -> str:
 def begin(broker: Broker, roles: list[str], *, user: str = "", token: str | None = None) -> Host:
     """A token's conversation outlives the process, because the model's context does."""
     id = token_hex(8) if token is None else sha256(f"{user}\0{token}".encode()).hexdigest()[:16]
-    chat = Host(broker.conversation(PREFIX + id, user=user, roles=roles), fleeting=token is None, messages=False)
+    conversation = broker.conversation(PREFIX + id, user=user, roles=roles)
+    chat = Host(conversation, fleeting=token is None, messages=False, confirms=True)
     # A client that restarts its gateway, or is given a new token, goes on to retry what got no answer.
     family = f"gateway of {_login()}" if token is None else "gateway"
     chat.join(family)

@@ -56,6 +56,7 @@ class Gateway:
 
     async def close(self) -> None:
         await self._exchanges.close()
+        await self._requests.close()
         self._toolbox.close()
         self._relay.changes.close()
         await self._servers.close()

@@ -35,6 +35,9 @@ class Requests:
         self._toolbox, self._library, self._labels = toolbox, library, labels
         self._broker = Brokered(setting, chat, labels)
 
+    async def close(self) -> None:
+        await self._broker.confirmations.close()
+
     async def brokered(self, caller: Caller) -> Json:
         method, params = caller.context.method, wire.request(caller.context.params)
         work = {"tools/call": self._call, "prompts/get": self._prompt, "resources/read": self._read}[method]

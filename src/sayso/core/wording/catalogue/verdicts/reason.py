@@ -121,6 +121,10 @@ WORDS = {
         "it repeats {call:place}, whose outcome is unknown",
         "결과를 알 수 없는 이전 호출을 반복합니다({call:place}).",
     ),
+    "reason.repeats-untold": (
+        "it repeats {call:place}, which succeeded, though the model may never have been told",
+        "이미 성공했지만 모델이 그 결과를 받지 못했을 수 있는 호출을 반복합니다({call:place}).",
+    ),
     "reason.stray": ("the {what} is {value:json}, but {why}", "호출에 쓰인 {what}: {value:json}. {why}"),
     "reason.site": ("site", "사이트"),
     "reason.account": ("account", "계정"),
