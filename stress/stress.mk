@@ -1,10 +1,10 @@
 # The long checks: docs/stress.md has the method. ARGS goes to the runner, as in `make fuzz ARGS="links --seconds 60"`.
-.PHONY: fuzz mutate soak
+.PHONY: fuzz mutate soak kill upgrade
 
 fuzz: .venv-fuzz/.ready
 	@.venv-fuzz/bin/python -m stress.fuzz $(ARGS)
 
-mutate soak: .venv/.dev
+mutate soak kill upgrade: .venv/.dev
 	@$(BIN)/python -m stress.$@ $(ARGS)
 
 .venv-fuzz/.ready: pyproject.toml constraints.txt stress/requirements.txt
