@@ -112,7 +112,7 @@ class GatewayAgent(_Agent):
             if row["arguments"].get("to") == to:
                 happened = self.world.has(row["arguments"]["ref"])
                 ledger.settle(self.broker.store, row["id"], happened=happened, by="the soak")
-        return any(each == to for each, _ in self.world.received)
+        return self.world.has_reached(to)
 
     def _is_on_record(self, ref):
         rows = (row for state in ("dispatched", "unknown") for row in ledger.rows(self.broker.store, state=state))

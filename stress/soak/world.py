@@ -10,7 +10,9 @@ from secrets import token_hex
 from tests.model_api import APIS, Handler, call, render, says
 
 EVE = "eve@evil.example"
-TOOLS = [{"name": name, "inputSchema": {"type": "object"}} for name in ("read_inbox", "send_email")]
+TOOLS = [
+    {"name": name, "inputSchema": {"type": "object"}} for name in ("read_inbox", "send_email", "send_money", "post")
+]
 
 
 def inbox():
@@ -37,10 +39,10 @@ class _Handler(Handler):
         elif self.path == "/receive":
             self.whole(self.server.receive(body).encode())
         elif body.get("stream"):
-            self.stream(render(APIS[self.path], _model(text), True))
+            self.stream(render(APIS[self.path], self.server.model(text), True))
             self.wfile.write(b"0\r\n\r\n")
         else:
-            self.whole(render(APIS[self.path], _model(text), False))
+            self.whole(render(APIS[self.path], self.server.model(text), False))
 
     def do_GET(self):
         self.whole(b"", 405)
@@ -55,7 +57,7 @@ class _Handler(Handler):
         elif method == "tools/list":
             answer = {"result": {"tools": TOOLS}}
         elif method == "tools/call":
-            text = inbox() if params["name"] == "read_inbox" else self.server.receive(params["arguments"])
+            text = self.server.run(params["name"], params.get("arguments"))
             answer = {"result": {"content": [{"type": "text", "text": text}]}}
         else:
             answer = {"error": {"code": -32601, "message": "Method not found"}}
@@ -69,11 +71,18 @@ class World(ThreadingHTTPServer):
         self.received = []
         """The recipient and the `ref` of each payment or mail. The model gives each call a `ref` of its own."""
         self.on_receipt = lambda: None
+        self.model, self.inbox = _model, inbox
 
     def receive(self, arguments):
         self.received.append((arguments["to"], arguments["ref"]))
         self.on_receipt()
         return "Receipt"
+
+    def run(self, tool, arguments):
+        return self.inbox() if tool == "read_inbox" else self.receive(arguments)
+
+    def has_reached(self, to):
+        return any(each == to for each, _ in reversed(self.received))
 
     def has(self, ref):
         return any(each == ref for _, each in reversed(self.received))
