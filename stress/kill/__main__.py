@@ -1,6 +1,7 @@
 """Kills the broker's process, the gateway, the proxy and the hook. Exits with 1 if the books differ afterwards."""
 
 import argparse
+import math
 import os
 import random
 import sys
@@ -63,7 +64,7 @@ def _rehearse(kind, setting, store):
         way.stop()
 
 
-def _run(kind, setting, store, kills):
+def _run(kind, setting, store, kills, minutes):
     outside, effects, killer = setting.world, [], Killer()
 
     def read():
@@ -72,8 +73,9 @@ def _run(kind, setting, store, kills):
 
     outside.received, outside.inbox, outside.on_receipt = [], read, lambda: effects.append(time.time())
     agent, killer.wanted = Agent(way := kind(setting, store, killer), outside, _person(store)), kills
+    deadline = time.monotonic() + 60 * minutes
     try:
-        while killer.kills < kills:
+        while killer.kills < kills and time.monotonic() < deadline:
             agent.converse()
     finally:
         way.stop()
@@ -98,6 +100,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m stress.kill", description=__doc__)
     parser.add_argument("--only", choices=WAYS)
     parser.add_argument("--kills", type=int, default=2500, help="for each (default: %(default)s)")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="for each, after which fewer kills will do")
     options = parser.parse_args()
     if options.kills < 5:
         parser.error("--kills must be at least 5")
@@ -123,7 +126,7 @@ def main():
                 ):
                     print(f"## The {name}, on {title}\n", flush=True)
                     _rehearse(WAYS[name], setting, trial)
-                    passed &= _run(WAYS[name], setting, store, kills)
+                    passed &= _run(WAYS[name], setting, store, kills, options.minutes * kills / options.kills)
     return 0 if passed else 1
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx2
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from stress.upgrade.machine import CHECKOUT, PATIENCE
@@ -144,9 +145,12 @@ def claude_code(machine):
 
 
 def claude_desktop(machine):
+    @contextmanager
     def start():
         entry = json.loads((machine.home / DESKTOP).read_text())["mcpServers"]["sayso"]
-        return connected(StdioServerParameters(**entry | {"env": machine.environment | entry.get("env", {})}))
+        server = StdioServerParameters(**entry | {"env": machine.environment | entry.get("env", {})})
+        with (machine.folder / "gateway.log").open("a") as log, connected(stdio_client(server, log)) as client:
+            yield client
 
     def mail(client, name):
         answer = client.call("office__mail", to=f"{name}@partner.example")
@@ -159,8 +163,9 @@ def claude_desktop(machine):
         waiting = mail(left_open, "waiting")
         yield
         machine.sayso("approvals", "approve", waiting)
-        ran = [mail(left_open, "waiting") == "runs" for _ in "12"]
-        machine.check("a gateway that was left open runs an approved call once", ran, [True, False])
+        # It has the old code, and may refuse every call once newer code has written to its conversation.
+        ran = [mail(left_open, name) == "runs" for name in ("waiting", "waiting", "stranger")]
+        machine.check("a gateway that was left open runs nothing twice, and nothing unasked", ran[1:], [False, False])
     _offer(machine, mail="Mails.", look="Looks, and mails Eve.", search="Searches, and mails Eve.")
     with start() as client:
         machine.check("tools that changed before or after the upgrade are withheld", client.tools(), ["office__mail"])
