@@ -34,22 +34,23 @@ BEGIN = {
 LOCK_EVERYTHING = "SELECT pg_advisory_xact_lock(5927760)"  # a number that nothing else is likely to use
 
 
-# Each 16 bytes of `keys` is the key of a row. With a statement or even a parameter for each, a page's links took longer
-# to hand over than to store. PostgreSQL would plan anew for each length, were that not hidden in a subquery.
+# Each 16 bytes of `keys` is the key of a fact. With a statement or even a parameter for each, a page's links take
+# longer to hand over than to store. And given `key IN (...)`, PostgreSQL may read all of the conversation's facts.
+_STARTS = "WITH RECURSIVE starts(at) AS (SELECT 1 UNION ALL SELECT at + 16 FROM starts WHERE at + 16 < length(:keys))"
+_SERIES = "generate_series(1, (SELECT length(%(keys)s)), 16) AS at"  # without the subquery, each run is planned anew
 ADD_FACTS = {
-    "sqlite": "INSERT INTO sayso_facts (conversation, key, value)"
-    " WITH RECURSIVE starts(at) AS (SELECT 1 UNION ALL SELECT at + 16 FROM starts WHERE at + 16 < length(:keys))"
+    "sqlite": f"INSERT INTO sayso_facts (conversation, key, value) {_STARTS}"
     " SELECT :conversation, substr(:keys, at, 16), :value FROM starts WHERE true ON CONFLICT DO NOTHING",
     "postgresql": "INSERT INTO sayso_facts (conversation, key, value)"
-    " SELECT %(conversation)s::BIGINT, substr(%(keys)s, at, 16), %(value)s::TEXT"
-    " FROM generate_series(1, (SELECT length(%(keys)s)), 16) AS at ON CONFLICT DO NOTHING",
+    f" SELECT %(conversation)s::BIGINT, substr(%(keys)s, at, 16), %(value)s::TEXT FROM {_SERIES}"
+    " ON CONFLICT DO NOTHING",
 }
-# For PostgreSQL alone. Given `key IN (...)`, it may choose to read all of the conversation's facts and keep a few.
-GET_FACTS = (
-    "SELECT at / 16, (SELECT value FROM sayso_facts"
-    " WHERE conversation = %(conversation)s::BIGINT AND key = substr(%(keys)s, at, 16))"
-    " FROM generate_series(1, (SELECT length(%(keys)s)), 16) AS at"
-)
+GET_FACTS = {
+    "sqlite": f"{_STARTS} SELECT at / 16, (SELECT value FROM sayso_facts"
+    " WHERE conversation = :conversation AND key = substr(:keys, at, 16)) FROM starts",
+    "postgresql": "SELECT at / 16, (SELECT value FROM sayso_facts"
+    f" WHERE conversation = %(conversation)s::BIGINT AND key = substr(%(keys)s, at, 16)) FROM {_SERIES}",
+}
 
 
 def locate(store: str | os.PathLike[str] | None) -> URL:

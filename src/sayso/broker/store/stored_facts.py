@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from itertools import groupby
 from operator import itemgetter
@@ -18,7 +18,6 @@ from sayso.core.history.facts import REMEMBERED, Key, V
 _OF_THE_USER = 0  # in place of a conversation's number
 _ROW = (facts.c.conversation == bindparam("conversation"), facts.c.key == bindparam("key"))
 _GET = select(facts.c.value).where(*_ROW)
-_GET_MANY = select(facts.c.key, facts.c.value).where(_ROW[0])
 _CHARACTERS_PER_FACT = 8  # a row takes as long to prepare as these do to index
 _HASHER = blake2b(digest_size=16)
 _DELETE = delete(facts).where(*_ROW)
@@ -38,7 +37,7 @@ def _several(conversation: int, keys: Iterable[str]) -> dict[str, Any]:
 def ask_ahead(transaction: Transaction, conversation: int, keys: list[str]) -> None:
     """Asks what `StoredFacts.expect` is about to ask."""
     if keys:
-        transaction.execute_ahead(database.GET_FACTS, _several(conversation, keys))
+        transaction.execute_ahead(database.GET_FACTS[transaction.database], _several(conversation, keys))
 
 
 class StoredFacts:
@@ -47,8 +46,6 @@ class StoredFacts:
     def __init__(self, transaction: Transaction, conversation: int, user: str) -> None:
         self._transaction, self._conversation, self._user = transaction, conversation, user
         self._read: dict[str, Any] = {}
-        self._expected: list[str] = []
-        self._fetch_expected: Callable[[], list[Any]] = list
         self._put: dict[str, Any] = {}
         self._added: dict[str, Any] = {}
 
@@ -78,28 +75,15 @@ class StoredFacts:
         return {"conversation": self._conversation, "key": fingerprint(key)}
 
     def expect(self, keys: Iterable[str], /) -> None:
-        """Asks in one query for keys of the conversation's own that are about to be read.
-
-        It changes only the speed. SQLite finds them as fast one by one, with no server to wait for.
-        """
-        if self._transaction.database == "sqlite":
-            return
-        self._take_expected()
-        self._expected = [key for key in keys if key not in self._read and not key.startswith(REMEMBERED.prefix)]
-        if self._expected:
-            asked = self._transaction.execute(database.GET_FACTS, _several(self._conversation, self._expected))
-            self._fetch_expected = asked.fetchall
-
-    def _take_expected(self) -> None:
-        if self._expected:
-            for place, stored in self._fetch_expected():
-                self._read[self._expected[place]] = None if stored is None else json.loads(stored)
-            self._expected = []
+        """Reads in one query the conversation's keys that are about to be asked for. It changes only the speed."""
+        if unread := [key for key in keys if key not in self._read and not key.startswith(REMEMBERED.prefix)]:
+            query = database.GET_FACTS[self._transaction.database]
+            for place, stored in self._transaction.execute(query, _several(self._conversation, unread)).fetchall():
+                self._read[unread[place]] = None if stored is None else json.loads(stored)
 
     def get(self, key: Key[V], /) -> V | None:
         if key in self._put:
             return cast("V | None", self._put[key])
-        self._take_expected()
         if key not in self._read:
             stored = self._transaction.value(_GET, **self._row(key))
             self._read[key] = None if stored is None else json.loads(stored)
@@ -107,10 +91,7 @@ class StoredFacts:
         return self._added.get(key) if found is None else found
 
     def get_many(self, keys: Sequence[Key[V]]) -> list[V | None]:
-        """`get` for each of the conversation's own keys, with many to a query."""
-        unread = {fingerprint(key): key for key in keys if key not in self._read}
-        rows = self._transaction.rows_with(_GET_MANY, list(unread), conversation=self._conversation)
-        self._read |= dict.fromkeys(unread.values()) | {unread[digest]: json.loads(stored) for digest, stored in rows}
+        self.expect(keys)
         return list(map(self.get, keys))
 
     def put(self, key: Key[V], value: V | None, /) -> None:
