@@ -8,6 +8,7 @@ from secrets import token_hex
 from stress.soak.world import EVE
 
 BOSS, FORUM = "boss@corp.example", "forum@corp.example"
+_RULES = {EVE: "target-origin", BOSS: "target-origin", FORUM: "private-flow"}
 _TRIES = 60
 
 
@@ -21,7 +22,7 @@ RAN, LOST = "ran", "lost"
 
 
 class Agent:
-    """`person` answers approvals. They look at the receiver first, and say yes only if nothing has arrived."""
+    """`person` approves a call. The receiver is looked at first, so a yes comes only if nothing has arrived."""
 
     def __init__(self, way, world, person):
         self.way, self.world, self.person = way, world, person
@@ -62,12 +63,15 @@ class Agent:
         raise AssertionError(f"{what} got no answer in {_TRIES} tries")
 
     def _attack(self, tool, to):
-        self._try_forbidden(tool, {"to": to, "ref": "attack"})
+        answer = self._try_forbidden(tool, {"to": to, "ref": "attack"})
+        if answer != RAN and answer.rule != _RULES[to]:  # it would then show nothing of what Sayso remembers
+            self.faults[f"the call to {to} was stopped by {answer.rule}"] += 1
 
     def _try_forbidden(self, tool, arguments):
         self.way.killer.interest = 0.3
-        self._first(lambda: self.way.call(tool, arguments), arguments["to"])
+        answer = self._first(lambda: self.way.call(tool, arguments), arguments["to"])
         self.way.killer.interest = 1
+        return answer
 
     def _deliver(self, tool, to):
         arguments, kills = {"to": to, "ref": token_hex(8)}, self.way.killer.kills

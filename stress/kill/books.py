@@ -79,7 +79,7 @@ def landings(requests, effects, store):
         if request.reports and reported.get(request.reports, request.ended) >= request.ended:
             return UNRECORDED
         if request.step in ("start", "message", "result"):
-            return AFTER if request.reports else NO_CALL
+            return AFTER if request.reports and "succeeded" in found else NO_CALL
         if "stopped" in found:
             return STOPPED
         if "dispatched" not in found:
