@@ -4,10 +4,11 @@ import json
 import os
 import shutil
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import grimp
@@ -121,7 +122,7 @@ def test_one_worker_answers_for_several_projects_each_by_its_own_folder_and_sett
 
 def with_its_worker_killed(served, event):
     """The hook's exit status, output and errors."""
-    (pid,), claude = warm_processes(served.runtime).values(), served.claude
+    ((address, pid),), claude = warm_processes(served.runtime).items(), served.claude
     with closing(sqlite3.connect(claude.store, isolation_level=None)) as other, served.start() as process:
         other.execute("BEGIN IMMEDIATE")
         with process.stdin:
@@ -130,9 +131,15 @@ def with_its_worker_killed(served, event):
         (busy,) = until(
             lambda: [each for each in workers(pid) if os.path.realpath(f"/proc/{each}/cwd") == str(in_project)]
         )
-        os.kill(busy, signal.SIGKILL)
-        other.execute("ROLLBACK")
-        return process.wait(30), process.stdout.read(), process.stderr.read()
+        with ExitStack() as callers:
+            before = workers(pid)
+            while not workers(pid) - before:  # one that is forked meanwhile must not keep the hook's connection open
+                caller = callers.enter_context(socket.socket(socket.AF_UNIX))
+                caller.connect(str(address))
+                assert caller.recv(1) == warm_process.READY
+            os.kill(busy, signal.SIGKILL)
+            other.execute("ROLLBACK")
+            return process.wait(30), process.stdout.read(), process.stderr.read()
 
 
 def test_a_worker_that_is_killed_in_an_event_blocks_it_and_is_replaced(served, claude):

@@ -24,6 +24,8 @@ class _Workers:
         self._listener, self._lock = listener, lock
         self._free: dict[socket.socket, float] = {}
         """Since when, with the latest last."""
+        self._busy: dict[socket.socket, socket.socket] = {}
+        """With its caller's connection. macOS can lose one that its sender closes while it is on its way."""
         self._selector = selectors.PollSelector()  # a fork would share the other kinds' state
         self._selector.register(listener, selectors.EVENT_READ, listener)
 
@@ -34,6 +36,8 @@ class _Workers:
             try:
                 for key in self._selector.get_map().values():
                     key.data.close()
+                for connection in self._busy.values():  # or its caller would not learn that its own worker has died
+                    connection.close()
                 os.close(self._lock)
                 warm_worker.work(theirs)
             finally:
@@ -47,6 +51,8 @@ class _Workers:
         channel.close()
 
     def _hear(self, channel: socket.socket) -> None:
+        if connection := self._busy.pop(channel, None):
+            connection.close()
         with suppress(OSError):
             if channel.recv(1) == warm_worker.FREE:
                 self._free[channel] = time.monotonic()
@@ -54,10 +60,10 @@ class _Workers:
         self._drop(channel)
 
     def _hand_over(self) -> None:
-        # Forked first, or the worker would hold a copy of this connection, and its caller wait for ever.
         channel = self._free.popitem()[0] if self._free else self._fork()
-        # If the worker has just died, the caller finds the connection closed, and does the work by itself.
-        with self._listener.accept()[0] as connection, suppress(BrokenPipeError, ConnectionResetError):
+        self._busy[channel] = connection = self._listener.accept()[0]
+        # If the worker has just died, `_hear` closes the connection, and the caller does the work by itself.
+        with suppress(BrokenPipeError, ConnectionResetError):
             socket.send_fds(channel, [warm_process.READY], [connection.fileno()])
 
     def serve(self, seconds: float) -> bool:

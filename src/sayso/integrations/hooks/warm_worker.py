@@ -51,7 +51,9 @@ def work(channel: socket.socket) -> None:
             return
         with ExitStack() as later, socket.socket(fileno=sent[0]) as connection:
             connection.setblocking(True)
-            if not _answer(connection, later):
-                return
-            channel.sendall(FREE)  # before the caller is let go, so that its next event finds this worker free
+            if is_fit := _answer(connection, later):
+                channel.sendall(FREE)  # before the caller is let go, so that its next event finds this worker free
+            connection.shutdown(socket.SHUT_WR)  # to close it would not do while the warm process has a copy
+        if not is_fit:
+            return
         signal.setitimer(signal.ITIMER_REAL, 0)
