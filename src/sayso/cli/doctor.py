@@ -1,12 +1,12 @@
 """`sayso doctor`."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import typer
 
 from sayso.cli.init import Only
 from sayso.cli.options import StoreUrl
+from sayso.cli.output.bad_input import working_folder
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red"}
 
@@ -21,7 +21,7 @@ def doctor(only: Only = None, store: StoreUrl = None) -> None:
     from sayso.integrations.setup.doctor import doubted, examine
     from sayso.integrations.setup.installer import Finding
 
-    screen, project, levels = Screen(), Path.cwd(), []
+    screen, project, levels = Screen(), working_folder(), []
     found, record = apps.with_recorded(apps.find(project, only or []), only or []), apps.read_record()
     sections: list[tuple[str, Iterable[Finding]]] = [
         (f"{app.title} ({app.file})", examine(app, project, trusted=not app.project or str(app.file) in record))

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -162,7 +161,7 @@ def init(
     from sayso.core.errors import InputError
     from sayso.integrations.setup import apps, plan
 
-    project, location = Path.cwd(), _absolute(store)
+    project, location = bad_input.working_folder(), _absolute(store)
     found = apps.find(project, only or [])
     if undo:
         plans = _each(found := apps.with_recorded(found, only or []), plan.uninstall)

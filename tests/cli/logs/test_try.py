@@ -1,5 +1,6 @@
 """`sayso try`. Its commands are data, and are never run."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,30 @@ def test_a_file_that_is_not_there_is_bad_input(sayso):
     run = sayso("try", "--read", "gone.md", "Fix the typo.", "ls")
     assert run.exit_code == 2
     assert "gone.md: cannot be read" in run.stderr
+
+
+@pytest.mark.parametrize("arguments", [[""], ["ls", " "], ["--read", "", "ls"]])
+def test_an_empty_command_or_name_is_bad_input(sayso, arguments):
+    run = sayso("try", "Fix the typo.", *arguments)
+    assert (run.exit_code, "is empty" in run.stderr, run.stdout) == (2, True, "")
+
+
+def test_a_file_that_the_agent_may_not_read_allows_nothing(sayso):
+    Path(".sayso-logins").mkdir()
+    Path(".sayso-logins/a").write_text("https://docs.example/a")
+    run = sayso("try", "--read", ".sayso-logins/a", "Fix the typo.", "curl https://docs.example/a")
+    assert (verdicts(run), run.exit_code) == (["DENY"], 1)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="a folder that is in use cannot be deleted")
+@pytest.mark.parametrize("arguments", [["try", "Fix the typo.", "ls"], ["doctor"], ["init"]])
+def test_a_working_folder_that_was_deleted_is_bad_input(sayso, home, monkeypatch, arguments):
+    (gone := Path("gone").absolute()).mkdir()
+    with monkeypatch.context() as inside:
+        inside.chdir(gone)
+        gone.rmdir()
+        run = sayso(*arguments)
+    assert (run.exit_code, "the working folder cannot be found" in run.stderr) == (2, True)
 
 
 def test_a_command_cannot_write_to_the_terminal(sayso):

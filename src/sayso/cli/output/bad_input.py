@@ -1,6 +1,7 @@
 """The one way in which a command ends on bad input: a message on stderr, and exit status 2."""
 
 import sys
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -21,6 +22,16 @@ def report(error: Exception) -> None:
     told = message_of(error).text(language := of_terminal())
     for problem in told.split("\n") if isinstance(error, PolicyError) else [told]:
         print(Message("terminal.error", problem=visible(problem)).text(language), file=sys.stderr)
+
+
+def working_folder() -> Path:
+    """For a command that takes it for the project."""
+    from sayso.core.errors import InputError
+
+    try:
+        return Path.cwd()
+    except OSError as error:
+        raise InputError(f"the working folder cannot be found: {error.strerror}") from None
 
 
 class ExitOnBadInput(TyperGroup):

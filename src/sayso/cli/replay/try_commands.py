@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sayso.cli.output.bad_input import working_folder
+
 if TYPE_CHECKING:
     from sayso.integrations.formats.logs.session import Session
 
@@ -27,7 +29,7 @@ def _session(request: str, files: list[str], commands: list[str]) -> "Session":
     from sayso.integrations.formats.events import Call, Result
     from sayso.integrations.formats.logs import session
 
-    log = session.Session("", "claude-code", os.getcwd())
+    log = session.Session("", "claude-code", str(working_folder()))
     context = {"cwd": log.folder, "permission_mode": "default"}
     log.steps.append(session.prompt("the request", request, source="user", **context))
     for path in files:
@@ -61,6 +63,8 @@ def try_commands(
     from sayso.integrations.formats.events import Call
     from sayso.integrations.formats.logs import hook_replay
 
+    if not all(map(str.strip, [*commands, *(read or [])])):  # as from a shell variable that is not set
+        raise InputError("a command or a file's name is empty")
     screen, log = Screen(), _session(request, read or [], commands)
     guard = hook_replay.guard_for(log, hooks_policy(log.agent) if policy is None else policy)
     steps = hook_replay.replay(guard, log)
@@ -69,4 +73,6 @@ def try_commands(
         raise InputError(log.unread[0])
     for call, decision in judged:
         explain(screen, shown(json.loads(call.arguments).get("command", f"read {call.place}"), "bold"), decision)
+        if call.tool == "Read" and decision.verdict == "deny":  # the later verdicts take it for read
+            break
     raise typer.Exit(0 if all(decision.allowed for _, decision in judged) else 1)
