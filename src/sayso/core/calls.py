@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from operator import attrgetter
 from typing import Any
 
 from sayso.core import sql
@@ -26,7 +25,6 @@ _PLAIN_URL = re.compile(
     r"[\x00-\x20]*+(?:[a-z][a-z0-9+.\t\r\n-]{1,31}:[/\\]|www\.|(?:https?|file|data|javascript|blob|about):\S)",
     re.IGNORECASE,
 )
-_IS_URL = attrgetter("is_url")
 _URL_FIELDS = ("url", "uri", "href", "link")
 _DISPLAY_NAMES = ("name", "displayName", "display_name")
 _ADDRESS_FIELDS = ("address", "email", "emailAddress", "email_address", "mail")
@@ -255,7 +253,7 @@ def _targets(policy: Policy, call: Call) -> list[Target]:
         elif policy.strict and tool.effect.sends:
             for part in said_in(value):
                 found.append(Target(name, None, part, () if part is True else (canonical(part),), is_content=True))
-    if tool.effect.opens and not any(map(_IS_URL, found)):
+    if tool.effect.opens and not any(target.is_url for target in found):
         # Its URL is under a name that we do not know, and has no scheme.
         for index, target in enumerate(found):
             if target.path and isinstance(target.value, str) and urls.parse(target.value):

@@ -42,10 +42,8 @@ def _is_vocabulary(policy: Policy, history: History, call: Call, schema: str | N
 
 
 def _without_vocabulary(policy: Policy, history: History, call: Call) -> Call:
-    schema, targets = history.facts.get(SCHEMA(call.name)), []
-    for each in call.targets:
-        if not _is_vocabulary(policy, history, call, schema, each):
-            targets.append(each)
+    schema = history.facts.get(SCHEMA(call.name))
+    targets = [each for each in call.targets if not _is_vocabulary(policy, history, call, schema, each)]
     return call if len(targets) == len(call.targets) else replace(call, targets=targets)
 
 

@@ -107,7 +107,8 @@ def _count_open(case: Case, decision: Decision, event: int, *, approved: bool) -
     if approved and "link-budget" in decision.rules:
         state.opens = state.private_opens = 0
     else:
-        state.opens += (followed := len(case.followed))
+        followed = len(case.followed)
+        state.opens += followed
         state.private_opens += followed if state.private else 0
     is_approved = approved and decision.verdict == "ask"
     if not is_approved and any(proof.gap == "unshown" for proof in case.proofs):

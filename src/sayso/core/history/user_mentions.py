@@ -56,7 +56,7 @@ class Said(NamedTuple):
 
     @property
     def mentioned(self) -> int:
-        return self.reference if self.reference > self.destination else self.destination
+        return max(self.reference, self.destination)
 
     @property
     def is_excluded(self) -> bool:
@@ -100,7 +100,7 @@ def _stored(row: Row) -> Said:
 def _as_spelt(said: Said, target: Target) -> Said:
     """Of all that was said under a target's key, what holds for its spelling. An exclusion holds for every one."""
     if len(said.typed) == 1 and (only := said.typed[0]).text == target.value:  # as it nearly always is
-        return Said(said.excluded, only.reference, only.destination, (), (), only.asked)
+        return Said(said.excluded, only.reference, only.destination, asked=only.asked)
     typed = {each.text: each for each in said.typed}
     if not (near := [typed[text] for text in spelling.candidates(target, typed)]):
         return Said(said.excluded)

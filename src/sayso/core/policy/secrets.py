@@ -74,8 +74,7 @@ class Secrets:
                 for needle in needles:
                     if needle in haystack:
                         return True
-            has_escapes = "%" in text or "&" in text or "\\" in text
-            if not has_escapes or text == (text := decode(unquote(text))):
+            if text == (text := decode(unquote(text))):
                 break
         return False
 

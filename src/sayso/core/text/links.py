@@ -125,7 +125,7 @@ def among(words: Iterable[str]) -> Iterator[str]:
 
 
 def may_be_in(text: str) -> bool:
-    """False for text that holds no link, however its escapes are undone. That is far quicker to tell than `find`."""
+    """False for text that holds no link, even after `decode`. That is far quicker to tell than `find`."""
     return _LINK_OR_ESCAPE.search(text) is not None
 
 

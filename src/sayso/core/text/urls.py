@@ -63,7 +63,7 @@ class Url(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Where a source that shows this URL files it."""
+        """Where a source that shows this URL files it: its scheme and its `place`, spelt out here for speed."""
         _, _, scheme, authority, path, query = self
         return f"{scheme or 'http'}://{authority}{path}{query and '?'}{query}"
 
