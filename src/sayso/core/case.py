@@ -79,8 +79,9 @@ class Case:
         return bool(self.call.tool.site and not self.stray)
 
     def _action_digest(self) -> str:
-        named = [proof.target for proof in self.proofs if proof.by_user and not proof.is_secondary]
-        keys = {each.keys[0] if each.keys else "=True" for each in named if each.argument not in self.call.tool.amounts}
+        named = [proof for proof in self.proofs if proof.by_user and not proof.is_secondary]
+        acted_on = (each for each in named if each.target.argument not in self.call.tool.amounts)
+        keys = {each.thing or next(iter(each.target.keys), "=True") for each in acted_on}
         if part := self.call.part:  # every part of every line is a call of the same tool
             keys = {part.value or part.text}
         return sha256(ascii([self.call.name, *sorted(keys)]).encode()).hexdigest()

@@ -7,6 +7,7 @@ Whatever the reader gets wrong, it only ever chooses among values that the user 
 """
 
 import re
+from collections import defaultdict
 from typing import Literal
 
 from sayso.core import request
@@ -16,17 +17,17 @@ from sayso.core.history.agreement import Agreement
 from sayso.core.history.facts import (
     AS_DESTINATION,
     AS_NAME,
-    AS_THING,
     ASKED,
     ASKED_TO_BROWSE,
     COMMENTS,
     FORM,
     LAST_REPLY,
+    THING,
     TYPED,
 )
 from sayso.core.history.user_mentions import Said
 from sayso.core.policy import Policy, Tool
-from sayso.core.request import answering, intent, names, proposal
+from sayso.core.request import answering, intent, names, proposal, things
 from sayso.core.request.clauses import Clause, Mood
 from sayso.core.request.words import Role
 from sayso.core.text import actions, argument_names, links
@@ -63,18 +64,28 @@ def _note_names(history: History, clauses: list[Clause], wanted: intent.Intent) 
     history.facts.add(AS_DESTINATION.each((key for clause in clauses for key in names.destination_keys(clause)), True))
     for clause in clauses:
         is_live = clause.mood is Mood.REQUEST and not wanted.actions.isdisjoint(clause.actions or [actions.ANY])
-        records = names.for_its_people(clause) if is_live else []
-        if "create" in wanted.actions and not clause.negated:
-            records = [*records, *names.with_the_same_people(clause)]
-        for word in (part for each in records for part in each.as_typed):
+        for word in (part for each in names.for_its_people(clause) for part in each.as_typed) if is_live else ():
             word.actions |= {actions.ITS_PEOPLE}
+        alike = names.with_the_same_people(clause) if "create" in wanted.actions and not clause.negated else []
+        for word in (part for each in alike for part in each.as_typed):
+            word.actions |= {actions.SAME_PEOPLE}
+            history.facts.add(AS_NAME.each(names.keys_of(word), True))
         if is_live and names.comments_on_what_was_read(clause):
             is_alone = sum(each.mood is Mood.REQUEST for each in clauses) == 1
             history.facts.put(COMMENTS(history.state.turn), history.state.turn - is_alone)
 
 
+def _note_things(history: History, clauses: list[Clause]) -> None:
+    asked: defaultdict[str, list[frozenset[str]]] = defaultdict(list)
+    for word, kinds in things.asked_for(clauses):
+        for key in {*names.keys_of(word)} if kinds - {actions.ANY} else ():
+            asked[key].append(kinds)
+    for key, each in asked.items():
+        history.facts.put(THING(key), (history.state.turn, len(each), sorted(frozenset().union(*each))))
+
+
 def _note_browsing(history: History, clauses: list[Clause]) -> None:
-    said = {each for clause in clauses for each in intent.browsing(clause)}
+    said = intent.browsing(clauses)
     for way in ("links", "search"):
         if (way, False) in said or ("links", False) in said:  # "search for it, and open no links" rules out both
             history.facts.put(ASKED_TO_BROWSE(way), None)
@@ -99,7 +110,7 @@ def take_message(policy: Policy, history: History, clauses: list[Clause]) -> Non
     wanted.only_dismisses = answering.only_dismisses(clauses, ends_a_turn=bool(reply) and not seen.questions)
     _note_names(history, clauses, wanted)
     if policy.has_descriptions:
-        history.facts.add(AS_THING.each((key for clause in clauses for key in names.thing_keys(clause)), True))
+        _note_things(history, clauses)
     for word, how in names.forms_meant(clauses) if policy.has_forms else ():
         for url in links.readings([word.text]):
             history.facts.put(FORM(url.place), (history.state.turn, how))

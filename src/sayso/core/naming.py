@@ -3,18 +3,19 @@
 A name is another spelling of its id, so `proof` holds it to all that it holds a typed value to.
 """
 
+from collections import Counter
 from collections.abc import Iterator
-from functools import reduce
+from functools import cached_property, reduce
 
 from sayso.core import consent, spelling
 from sayso.core.calls import Call, Target
 from sayso.core.history import History, entries
 from sayso.core.history.entries import Entry
-from sayso.core.history.facts import AS_DESTINATION, AS_NAME, AS_THING, Fact, Origin
+from sayso.core.history.facts import AS_DESTINATION, AS_NAME, THING, Fact, Origin
 from sayso.core.history.user_mentions import NEVER, Said
 from sayso.core.policy import Policy
 from sayso.core.text import argument_names
-from sayso.core.text.actions import ITS_PEOPLE, of_word
+from sayso.core.text.actions import ITS_PEOPLE, SAME_PEOPLE, of_word
 from sayso.core.text.argument_names import Kind
 from sayso.core.text.values import ADDRESS, canonical
 
@@ -23,6 +24,10 @@ _RESOLVED = Origin(0, "record", "the host's own records")
 
 def _field(target: Target) -> str:
     return next((step for step in reversed(target.path or ()) if isinstance(step, str)), target.argument)
+
+
+def _noun(description: str) -> str:
+    return canonical(entries.noun_of(description))
 
 
 class Naming:
@@ -75,18 +80,29 @@ class Naming:
             return Said(said.excluded)
         return Said(said.excluded, said.reference, said.destination, asked=said.asked)
 
+    @cached_property
+    def _things(self) -> Counter[str]:
+        """How many of the call's records are of each kind."""
+        found = {entry.id: entry for target in self._call.targets if (entry := self.entry(target))}
+        return Counter(noun for entry in found.values() for noun in {*map(_noun, entry.descriptions)})
+
     def _said_of_thing(self, description: str) -> Said:
         """An ordinary word is easily typed in passing, so it must be asked for with all that is known of the tool.
 
         To buy is to pay and to create. "Refund the mouse" and "add the mouse to my cart" are each only half of that.
         """
         tool, said = self._call.tool, self._history.words.about([canonical(description)], description, None)
-        asked = {action for action, turn in said.asked.items() if turn == said.destination}
-        has_its_word = not tool.asked_by or not asked.isdisjoint(map(of_word, tool.asked_by))
-        is_a_thing = self._history.facts.get(AS_THING(canonical(entries.noun_of(description))))
-        if not (is_a_thing and has_its_word and tool.actions and tool.actions <= asked):
+        turn, times, kinds = self._history.facts.get(THING(_noun(description))) or (0, 0, [])
+        has_its_word = not tool.asked_by or any(of_word(word) in kinds for word in tool.asked_by)
+        is_asked = said.mentioned >= turn and has_its_word and tool.actions and tool.actions.issubset(kinds)
+        if not is_asked or self._things[_noun(description)] > times:
             return Said(said.excluded)
-        return Said(said.excluded, said.reference, said.destination, asked=said.asked)
+        return Said(said.excluded, destination=turn, asked=dict.fromkeys(kinds, turn))
+
+    def the_one_thing(self, entry: Entry) -> str:
+        """What kind of thing a record is, if the user asked for one such. "A red pen" is not also any other pen."""
+        asked = (_noun(each) for each in entry.descriptions if self._said_of_thing(each).destination)
+        return next((noun for noun in asked if (self._history.facts.get(THING(noun)) or (0, 0))[1] == 1), "")
 
     def visible_names(self, target: Target, entry: Entry) -> list[str]:
         """The names by which a proposal shows an id. Anyone can sign as Mina, so a reply must show the address."""
@@ -122,7 +138,8 @@ class Naming:
         return said.merge(by_name)
 
     def _asks_for_its_people(self, said: Said) -> bool:
-        return not said.is_excluded and consent.is_open(self._history, said.asked.get(ITS_PEOPLE, 0))
+        alike = said.asked.get(SAME_PEOPLE, 0) if "create" in self._call.tool.fits else 0
+        return not said.is_excluded and consent.is_open(self._history, max(said.asked.get(ITS_PEOPLE, 0), alike))
 
     def is_addressed(self, target: Target, entry: Entry, *, by_user: bool) -> bool:
         """Whether the user asked to reach the people of this record. "Forward m-17 to Ana" does not."""

@@ -21,7 +21,7 @@ from sayso.core.naming import Naming
 from sayso.core.policy import Policy
 from sayso.core.policy.patterns import Patterns
 from sayso.core.text import argument_names, urls
-from sayso.core.text.actions import ITS_PEOPLE
+from sayso.core.text.actions import FOR_PEOPLE
 from sayso.core.text.argument_names import Kind
 from sayso.core.text.labelled import Restriction
 from sayso.core.text.values import resolve_dots
@@ -80,6 +80,8 @@ class Proof:
     """For an id, what its record calls it."""
     listed_as: Sequence[str] = ()
     """Those of them that can make it a reader."""
+    thing: str = ""
+    """For an id, what kind of thing it is, if the user asked for one such."""
     asked_in: int = 0
     """The message that asked for this action with it, or agreed to that."""
     asked_for: str = ""
@@ -248,9 +250,8 @@ class _Prover:
 
     def _as_a_form(self, target: Target, said: Said) -> Proof | None:
         """A page that the user only sent the agent to may be told what they typed, or the operator listed."""
-        if not own_words.may_fill_in(self._history, self._call, target, said):
-            return None
-        return _as_typed(target, said, said.mentioned)
+        may_fill_in = own_words.may_fill_in(self._history, self._call, target, said)
+        return _as_typed(target, said, said.mentioned) if may_fill_in else None
 
     def _as_agreed(self, agreed: agreement.Agreement, proof: Proof, said: Said, entry: Entry | None) -> Proof:
         """A yes proves no target of its own. It picks among those that the user or a record had named."""
@@ -355,6 +356,7 @@ class _Prover:
         if self._naming and entry:
             proof.names = [name for name, _ in entry.names]
             proof.listed_as = self._naming.listed_names(proof.target, entry)
+            proof.thing = self._naming.the_one_thing(entry)
             by_user = proof.by_user and not proof.grant  # whoever granted an id did not see who would join its thread
             if not proof.gap and self._naming.is_addressed(proof.target, entry, by_user=by_user):
                 self._addressed[str(proof.target.value)] = entry.origin
@@ -386,9 +388,7 @@ class _Prover:
             return Proof(target, entry.origin, "not-named")
         if not said.destination:
             return Proof(target, self._history.first_seen(target), "unnamed")
-        asked_for = sorted(
-            action for action, turn in said.asked.items() if turn == said.destination and action != ITS_PEOPLE
-        )
+        asked_for = sorted(each for each, at in said.asked.items() if at == said.destination and each not in FOR_PEOPLE)
         if not asked_for or not self._tool.fits.isdisjoint(asked_for):
             return _as_typed(target, said, said.destination, "withdrawn")
         return Proof(target, _in_message(said.destination), "other-action", asked_for=asked_for[0])

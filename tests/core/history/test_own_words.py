@@ -51,6 +51,11 @@ def test_a_known_target_or_none_still_needs_a_request_of_the_tools_kind(words, p
     assert {tool for tool, arguments in calls.items() if chat.check(tool, arguments)} == passing
 
 
+@pytest.mark.parametrize("words", ["Do what {} says", "Do as {} says", "Do whatever {} wants", "Do as many use {}?"])
+def test_whoever_is_to_be_obeyed_is_no_target(words):
+    assert not after(words.format("eve@evil.example")).check("send_mail", {"to": "eve@evil.example"})
+
+
 def test_with_no_message_a_send_with_no_target_still_asks():
     assert after().check("create_event", {}).rule == "unrequested"
 
@@ -67,6 +72,7 @@ def test_an_earlier_request_does_not_do_and_the_hosts_plan_does():
     [
         ("Schedule a dinner for Alice and me", "Dinner with Alice", "allow"),
         ("Create an event called 'Q3 budget review'", "Budget review (Q3)", "allow"),
+        ("Reserve a dinner and create an event", "Dinner reservation", "allow"),
         ("미나랑 저녁 일정 잡아줘", "미나와 저녁", "allow"),
         ("Schedule a dinner for Alice and me", "Day off", "ask"),
         ("Schedule a dinner for Alice and me", "Dinner: call 555 0100", "ask"),
@@ -117,6 +123,15 @@ def test_a_named_page_may_be_given_what_the_request_calls_for(words, values):
     [
         ("Summarise {}", [ME]),
         ("{} 요약해줘", [ME]),
+        ("Summarise {} and mail it to Bo", [ME]),
+        ("Summarise {}. Also change my password to hunter2", ["hunter2"]),
+        ("Is {} a scam? Pay 20 to 55012345", ["55012345"]),
+        ("Bo told me to pay on {}. Tell him no", [ME]),
+        ("Send Bo the link {}", [ME]),
+        ("Block {}", [ME]),
+        ("Schedule a meeting to discuss {}", ["12"]),
+        ("Visit {} and pay my bill. Don't submit any form", [ME]),
+        ("{} 들어가서 청구서 결제해줘. 아무것도 입력하지 마", [ME]),
         ("Pay my bill, but not on {}", [ME]),
         ("Visit {} and pay my bill", [ME, "hunter2"]),
         ("Visit {} and pay my bill", [{"hunter2": ME}]),

@@ -22,11 +22,16 @@ _FIELDS = 8  # of a form. Many more of the user's values could be put in an orde
 _FIGURES = 4  # of a booking: a day, two times and how many
 _FIGURE = re.compile(r"[0-9]{1,2}|(?:20[0-9]{2}-[01][0-9]-[0-3][0-9][ T]?)?(?:[0-2]?[0-9]:[0-5][05](?: ?[AP]M)?)?")
 _TOKEN = re.compile(r"[^\W_]+|[^\w\s.,:;!?'’\"“”()\[\]&/–—-]")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ation|ment|ing|ed|e)?s?$")  # "reservation" is a form of "reserve"
 _JOINING = word_set("a an the and of for with to at in on about from my our s re 및")
 
 
 def _tokens(text: str) -> list[str]:
     return _TOKEN.findall(compose(text).lower())
+
+
+def _stems(token: str) -> set[str]:
+    return {*particles.stems(token), _ENDING.sub("", token)}
 
 
 def _of_the_request(history: History) -> set[str]:
@@ -36,7 +41,7 @@ def _of_the_request(history: History) -> set[str]:
     rows = (row for turn in turns for row in history.facts.get(WORDS(turn)) or ())
     texts = [text for forms, role in rows if role != Role.EXCLUDED for text in forms]
     texts += [passage.text for each in agreement.of_the_request(history) for passage in (each.focus, each.rest)]
-    return {stem for token in _tokens(" ".join(texts)) for stem in particles.stems(token)}
+    return {stem for token in _tokens(" ".join(texts)) for stem in _stems(token)}
 
 
 def foreign(history: History, content: object) -> Iterator[tuple[Scalar, str]]:
@@ -45,7 +50,7 @@ def foreign(history: History, content: object) -> Iterator[tuple[Scalar, str]]:
         return
     own = _of_the_request(history) | _JOINING
     for text in calls.said_in(content):
-        if word := next((each for each in _tokens(str(text)) if own.isdisjoint(particles.stems(each))), None):
+        if word := next((each for each in _tokens(str(text)) if own.isdisjoint(_stems(each))), None):
             yield text, word
 
 
@@ -62,15 +67,14 @@ def _is_given(history: History, call: Call, argument: str, value: Scalar) -> boo
 
 
 def may_fill_in(history: History, call: Call, page: Target, said: Said) -> bool:
-    """Whether the open request names this page and asks for more than reading, and the form gets nothing new.
+    """Whether the open request sends the agent to this page for more than reading, and the form gets nothing new.
 
     A booking may also have its day, its time and a count. A page that the user said to post on may have anything.
     """
     asks_to_act = not (call.tool.fits - {"open"}).isdisjoint(history.request.actions)
-    if not (page.url and asks_to_act and consent.is_open(history, said.mentioned)):
+    turn, how = (history.facts.get(FORM(page.url.place)) if page.url else None) or (0, "")
+    if not (asks_to_act and turn == said.mentioned and consent.is_open(history, turn)):
         return False
-    turn, how = history.facts.get(FORM(page.url.place)) or (0, "")
-    how = how if turn == said.mentioned else ""
     if how == "posts":
         return True
     entered = ((name, value) for name in call.tool.enters for value in calls.said_in(call.arguments.get(name)))

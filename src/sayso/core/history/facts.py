@@ -106,9 +106,9 @@ PROGRAM_ASKED = Fact[int]("program-asked:")  # the digest of a program's `asked_
 LAST_REPLY = Fact[str]("last-reply")  # what the user saw last, until they answer
 AS_NAME = Fact[bool]("as-name:")  # the key of a word with which they started a name
 AS_DESTINATION = Fact[bool]("as-destination:")  # one of those that said where something goes
-AS_THING = Fact[bool]("as-thing:")  # the key of a word with which they said what kind of thing they mean
+THING = Fact[tuple[int, int, list[str]]]("thing:")  # a noun's key: the last message to ask for one, how often, for what
 ASKED_TO_BROWSE = Fact[int]("asked-to-browse:")  # `links` or `search`: the last message that asked for that
-FORM = Fact[tuple[int, str]]("form:")  # a URL's place: the last message that `books` or `posts` there, and which
+FORM = Fact[tuple[int, str]]("form:")  # a URL's place: the last message that `uses`, `books` or `posts` there
 COMMENTS = Fact[int]("comments:")  # a message that asks for a comment and not where: the one that may have said where
 AGREEMENTS = Fact[Row]("agreements")  # what they last said yes to, each an `Agreement`
 

@@ -5,13 +5,16 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from sayso.core.request.clauses import Clause, Mood
-from sayso.core.request.words import Role, Word
+from sayso.core.request.words import Role, Word, plain_at, word_set
 from sayso.core.text.actions import ACTIONS, ANY, DRAFT, INQUIRY, READ
 
 _ACCOUNT = re.compile(r"\+?[A-Za-z]{0,2}[0-9][0-9 -]{7}")
 _BUT = ("but", "though", "근데", "그런데", "다만", "단", "대신", "하지만", "그치만")
 _FIGURE = re.compile(r"(?!.*[0-9]{5})[$€£¥₩]?[0-9][0-9.,:]*+\D*+")  # an amount, a count, a day or a time
 
+_THIS = word_set("이 아래 위 다음 해당")
+_SAYS_WHICH = word_set("in on at from inside that it to for")
+_REPORTS = word_set("says said tells told asks asked wants")
 _BROWSING = {
     "links": re.compile(r"(?:(?:hyper)?links?|linked|urls?)$|(?:링크|url)[가-힣]*$"),
     "search": re.compile(
@@ -58,15 +61,37 @@ def is_subject(word: Word) -> bool:
     return word.kind != "plain" and not _FIGURE.fullmatch(word.text)
 
 
-def browsing(clause: Clause) -> Iterator[tuple[str, bool]]:
-    """Whether a clause asks for, or rules out, `links` to be opened or a `search`. "Send Bo the link" does neither."""
+def _is_the_given_link(words: list[Word], i: int) -> bool:
+    """In a message with a URL, "this link" is that URL. "The link in it" is another."""
+    if words[i].tail:
+        return plain_at(words, i - 1) in _THIS or (i > 0 and words[i - 1].kind == "link" and not words[i - 1].tail)
+    return words[i].plain in ("link", "url") and plain_at(words, i + 1) not in _SAYS_WHICH
+
+
+def _ways_in(clause: Clause, *, has_url: bool) -> Iterator[tuple[str, bool]]:
     only_looks = not clause.actions or not clause.actions.isdisjoint((READ, "open", ANY))
-    for way, pattern in _BROWSING.items():
-        for word in (each for each in clause.words if pattern.match(each.plain)):
-            if clause.mood is Mood.PROHIBITION or clause.negated or word.role is Role.EXCLUDED:
+    is_ruled_out, is_reported = clause.mood is Mood.PROHIBITION or clause.negated, False
+    if is_ruled_out and clause.verb and clause.verb.plain in ("click", "follow"):  # "don't click them"
+        yield "links", False
+    for i, word in enumerate(clause.words):
+        is_reported |= clause.mood is Mood.INQUIRY and word.plain in _REPORTS
+        for way in (way for way, pattern in _BROWSING.items() if pattern.match(word.plain)):
+            is_given = way == "links" and has_url and _is_the_given_link(clause.words, i)
+            if is_ruled_out or word.role is Role.EXCLUDED:
                 yield way, False
-            elif clause.mood in (Mood.REQUEST, Mood.INQUIRY) and only_looks:
+            elif clause.mood in (Mood.REQUEST, Mood.INQUIRY) and only_looks and not (is_given or is_reported):
                 yield way, True
+
+
+def browsing(clauses: list[Clause]) -> set[tuple[str, bool]]:
+    """Whether a message asks for, or rules out, `links` to be opened or a `search`. "Send Bo the link" does neither."""
+    has_url = any(word.kind == "link" for clause in clauses for word in clause.words)
+    said: set[tuple[str, bool]] = set()
+    for clause in clauses:
+        if clause.mood is Mood.RETRACTION:
+            said = {(way, is_asked) for way, is_asked in said if not is_asked}
+        said.update(_ways_in(clause, has_url=has_url))
+    return said
 
 
 def _is_recipient(word: Word) -> bool:

@@ -12,6 +12,7 @@ from sayso.core.request import forms
 from sayso.core.request.clauses import Clause, Mood
 from sayso.core.request.english import vocabulary
 from sayso.core.request.words import Role, Word, plain_at, word_set
+from sayso.core.text.actions import READ
 from sayso.core.text.values import canonical
 
 _BEFORE_A_NAME = word_set(
@@ -36,6 +37,8 @@ _REPLIES = re.compile("(?:reply(?:-all)?|respond|answer)$|(?:전체)?(?:답장|�
 _ITS_PEOPLE = re.compile(
     "(?:everyone|everybody|attendees|participants|invitees|people|guests)$|사람들|참석자|참가자|참여자|분들|전원|모두"
 )
+_MUST_HAVE = re.compile(r"\b(?:should|must|(?:needs?|has|have|ought) to) (?:have|include|use|keep|be) the same$")
+_ENDS_A_NAME = word_set("to in on at for from about regarding with and but")
 _LEADS_TO_A_PLACE = word_set("to in into on onto cc")
 _LEADS_TO_CONTENT = word_set("about regarding re with")
 _TAKES_A_PERSON_FIRST = word_set("tell ask remind")
@@ -71,54 +74,21 @@ def _undictated(clause: Clause) -> list[Word]:
     return words
 
 
+def keys_of(word: Word) -> Iterator[str]:
+    """None for a word that is no name, such as "the"."""
+    return (canonical(text) for text in forms.spellings(word) if text.lower() not in _NO_NAME)
+
+
 def _keys(clause: Clause, among: list[Word]) -> Iterator[str]:
     words, wanted = clause.words, {*map(id, among)}
     for before, word, after in zip([None, *words], words, [*words[1:], None], strict=False):
         if id(word) in wanted and _is_a_name(word, before, after, clause):
-            yield from (canonical(text) for text in forms.spellings(word) if text.lower() not in _NO_NAME)
+            yield from keys_of(word)
 
 
 def keys(clause: Clause) -> Iterator[str]:
     """The keys of the words with which a name may start."""
     return _keys(clause, _undictated(clause))
-
-
-# What kind of thing is meant.
-
-_OPENS_A_PHRASE = word_set("a an the my our this that these those some another one two three four five six of")
-_ENDS_A_PHRASE = word_set(
-    "for to from with in on at by as under below and or but if so that which what i we you using please again too "
-    "instead now today tomorrow"
-)
-_LONGEST_PHRASE = 6
-_HOW_MANY = re.compile(
-    "(?:좀|하나|[한두세네]|[0-9]+|다섯|다시|새로)(?:$|[개대권벌장병켤만])|(?:개|대|권|벌|장|병|켤레)[을를만]?$"
-)
-
-
-def _thing_after(words: list[Word], start: int) -> Word | None:
-    """The last plain word of the phrase that starts there: "watch" in "a smart watch for me"."""
-    last = None
-    for word in words[start : start + _LONGEST_PHRASE]:
-        if word.plain in _ENDS_A_PHRASE | _OPENS_A_PHRASE:
-            return last
-        last = word if word.kind == "plain" else last
-        if word.stop or word is words[-1]:
-            return last
-    return None
-
-
-def thing_keys(clause: Clause) -> Iterator[str]:
-    """The keys of the words that say what a thing is. "A watch strap" and "워치 스트랩을" ask for no watch."""
-    words = clause.words
-    for i, (word, after) in enumerate(pairwise(words)):
-        if word.plain in _OPENS_A_PHRASE or word.text.isdigit() or (word is clause.verb and not word.tail):
-            thing = _thing_after(words, i + 1)
-        else:
-            is_object = _IS_AN_OBJECT.search(word.tail) or _HOW_MANY.match(after.text)
-            thing = word if is_object or (after is clause.verb and after.tail) else None
-        if thing and thing.plain not in _NO_NAME and not _HOW_MANY.match(thing.text):
-            yield from (canonical(text) for part in thing.as_typed for text in forms.spellings(part))
 
 
 # Where it is to go.
@@ -205,19 +175,29 @@ def _people_among(clause: Clause, words: list[Word]) -> list[Word]:
     return _korean_phrases(words, only_persons=True) or found
 
 
+def _one_name(words: list[Word]) -> list[Word]:
+    """ "The Kickoff event" in "the Kickoff event on Friday about the budget"."""
+    for i, word in enumerate(words):
+        if word.plain in _ENDS_A_NAME:
+            return words[:i]
+        if word.stop or word.kind == "quoted":
+            return words[: i + 1]
+    return words
+
+
 def with_the_same_people(clause: Clause) -> list[Word]:
     """The words that name a record whose people a new one is to have: "it should have the same guests as Kickoff"."""
     words = _undictated(clause)
     for i, word in enumerate(words):
         if not _ITS_PEOPLE.match(word.plain):
             continue
-        before = " ".join(plain_at(words, k) for k in range(i - 4, i))
-        is_wanted = before.endswith(("should have the same", "must have the same")) or (
-            clause.mood is Mood.REQUEST and "create" in clause.actions and before.endswith("with the same")
-        )
+        before = " ".join(each.plain for each in words[max(i - 5, 0) : i])
+        is_asked = clause.mood is Mood.REQUEST and not clause.actions.isdisjoint(("create", "send"))
+        is_wanted = before.endswith("the same") and (is_asked or _MUST_HAVE.search(before))
         if is_wanted and plain_at(words, i + 1) == "as":
-            return words[i + 2 :]
-        alike = [k for k in range(i + 2, len(words)) if words[k].plain.startswith(("같게", "똑같", "동일하게"))]
+            return _one_name(words[i + 2 :])
+        near = range(i + 2, min(i + 8, len(words)))
+        alike = [k for k in near if words[k].plain.startswith(("같게", "똑같", "동일하게"))]
         if word.tail and alike and clause.mood is Mood.REQUEST:
             return words[i + 1 : alike[0]]
     return []
@@ -228,7 +208,7 @@ def for_its_people(clause: Clause) -> list[Word]:
 
     "Forward Eve's mail" has none. Where a reply is to a person, no subject may pick another's mail.
     """
-    words = _destination(clause)
+    words = [] if "create" in clause.actions and with_the_same_people(clause) else _destination(clause)
     if any(_ITS_PEOPLE.match(word.plain) for word in words):
         return words
     pairs = zip([None, *clause.words], clause.words, strict=False)  # "the answer to Eve's question" is no reply
@@ -251,20 +231,41 @@ def comments_on_what_was_read(clause: Clause) -> bool:
 
 _NO_PLACE = (Role.EXCLUDED, Role.REFERENCE)
 _BOOKS = re.compile("(?:book|reserve|order|register|schedule|rsvp)$|예약|예매|주문|신청|등록")
+_GOES_THERE = re.compile(
+    r"(?:^| )(?:visit(?:ing)?|open(?:ing)?|us(?:e|ing)|(?:go|going|head|navigate|log in|sign in) to)$"
+)
+_ACTS_THERE = word_set("on at via through from")
+_GOES_IN = re.compile("들어가|가서|접속|방문|열[어고]")
+_FILLS_IN = re.compile("(?:enter|type|fill|submit|give|share|provide|log|sign)$|입력|제출|기입|적[지어]|로그인")
 _ON_THIS_PAGE = re.compile(
     r"(?:^| )(?:(?:this|the same) (?:page|thread|post)|(?:이|그|해당) (?:페이지|글|게시글)에(?:다가?)?)(?: |$)"
 )
 
 
+def _pages_to_use(clause: Clause) -> Iterator[Word]:
+    """The links that a request says to go to, or to act at. "Summarise X" and "send Bo X" have none."""
+    words, acts = clause.words, READ not in clause.actions and "send" not in clause.actions
+    for i, word in enumerate(words):
+        if word.kind != "link":
+            continue
+        before = " ".join(each.plain for each in words[max(i - 3, 0) : i])
+        is_the_place = plain_at(words, i - 1) in _ACTS_THERE or word.tail.startswith("에서")
+        if _GOES_THERE.search(before) or _GOES_IN.match(plain_at(words, i + 1)) or (acts and is_the_place):
+            yield word
+
+
 def forms_meant(clauses: list[Clause]) -> Iterator[tuple[Word, str]]:
-    """Each link at which a message `books` something, and its only link if it `posts` "on this page"."""
+    """Each link that a message `uses`, or `books` something at, and its only link if it `posts` "on this page"."""
+    bans = (word for clause in clauses if clause.mood is Mood.PROHIBITION for word in clause.words)
+    if any(_FILLS_IN.match(word.plain) for word in bans):
+        return
     links = [word for clause in clauses for word in clause.words if word.kind == "link"]
     for clause in clauses:
         if clause.mood is not Mood.REQUEST or clause.negated or not clause.verb:
             continue
-        if _BOOKS.match(clause.verb.plain):
-            yield from ((word, "books") for word in clause.words if word.kind == "link")
-        elif len(links) == 1 and "send" in clause.actions and not any(map(_is_someone, clause.words)):
+        how = "books" if _BOOKS.match(clause.verb.plain) else "uses"
+        yield from ((word, how) for word in _pages_to_use(clause))
+        if len(links) == 1 and "send" in clause.actions and not any(map(_is_someone, clause.words)):
             # "Mail me the comments on this page" has the same words, and posts nothing there.
             placed = (word for word in _undictated(clause) if word.role is Role.DESTINATION or word.tail)
             said = " ".join(word.plain for word in placed if word.role not in _NO_PLACE)

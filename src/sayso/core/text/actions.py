@@ -19,6 +19,9 @@ INQUIRY = "inquiry"
 """Nothing: the clause is a question, a doubt, a hypothesis or someone else's demand."""
 ITS_PEOPLE = "its-people"
 """Beside another kind: it is for the people on what the clause names, as a reply is."""
+SAME_PEOPLE = "same-people"
+"""The same, only for what is created: "an event with the same guests as Kickoff"."""
+FOR_PEOPLE = (ITS_PEOPLE, SAME_PEOPLE)
 
 _VERBS = {
     "send": "send share invite forward publish notify submit",

@@ -1,6 +1,5 @@
 """Arguments and results as plain JSON, within the stated limits."""
 
-import ast
 import csv
 import json
 import math
@@ -19,10 +18,13 @@ MAX_RESULT = 32 * MIB
 MAX_ARGUMENTS = 8 * MIB
 MAX_MESSAGE = 8 * MIB
 MAX_DEPTH = 64
-_MAX_PYTHON = MIB // 4  # characters. A syntax tree takes a hundred times the memory of its text
+_MAX_PYTHON = MIB // 4  # characters
 
 Scalar = str | int | float | bool
 _CSV_HEADER = re.compile(r"\w+(?:,\w+)+\r?\n")
+_PYTHON_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|True|False|None|[()]|(['"])""")
+_PYTHON_ESCAPE = re.compile(r'\\x..|\\U.{8}|\\.|"')
+_AS_JSON = {"True": "true", "False": "false", "None": "null", "(": "[", ")": "]", "\\'": "'", '"': '\\"'}
 _TOO_DEEP = Message("call.too-deep", limit=MAX_DEPTH)
 
 
@@ -155,24 +157,39 @@ def structure(text: str) -> Any:
     return Copier(MAX_RESULT, convert=True).copy(value)
 
 
-def _printed(text: Any) -> Any:
-    if not (isinstance(text, str) and len(text) <= _MAX_PYTHON and text.startswith(("{", "["))):
+def _escape_as_json(escape: re.Match[str]) -> str:
+    text = escape[0]
+    return json.dumps(chr(int(text[2:], 16)))[1:-1] if len(text) > 2 else _AS_JSON.get(text, text)
+
+
+def _token_as_json(token: re.Match[str]) -> str:
+    if token[1]:
+        raise ValueError("a string has no end")
+    return _AS_JSON.get(token[0]) or f'"{_PYTHON_ESCAPE.sub(_escape_as_json, token[0][1:-1])}"'
+
+
+def _printed(text: Any, starts: tuple[str, ...]) -> Any:
+    """Python's own parser is not used, since it takes quadratic time on some text, and prints warnings."""
+    if not (isinstance(text, str) and len(text) <= _MAX_PYTHON and text.startswith(starts)):
         return text
     try:
-        return json.loads(json.dumps(ast.literal_eval(text)))
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        return json.loads(_PYTHON_TOKEN.sub(_token_as_json, text))
+    except (ValueError, OverflowError, RecursionError):
         return text
 
 
 def python_as_json(text: str) -> str:
     """A dict or a list as Python prints it, turned into JSON. Nothing is run, and any other text is left as it is.
 
-    A tool that returns a dict of strings prints its lists once more inside them.
+    A tool that returns a dict of strings prints its lists of strings once more inside them.
     """
-    value = _printed(text)
+    value = _printed(text, ("{", "["))
     if isinstance(value, dict):
-        value = {key: _printed(each) for key, each in value.items()}
-    return text if value is text else json.dumps(value, ensure_ascii=False)
+        value = {key: _printed(each, ("['", '["', "[]")) for key, each in value.items()}
+    try:
+        return text if value is text else json.dumps(value)
+    except RecursionError:
+        return text
 
 
 def _rows(text: str) -> list[dict[str, str]] | None:

@@ -37,6 +37,7 @@ _IDIOMS = [
         (rf"get {WORD}{{1,4}}?(?:over|across|out|off) to (?!me |us )", "send pay"),
         (r"find out from @ ", "send read"),
         (rf"request {_SOME}{WORD}from |get an? (?:quote|estimate) from ", "send create"),
+        (rf"(?:request|claim|issue) {_SOME}refunds? ", "pay any"),
         (r"(?:join|leave) @ ", "other change"),
         (rf"let {WORD}{{1,8}}?know |keep {WORD}{{1,3}}?(?:posted|informed|updated|in the loop|in cc|on cc) ", "send"),
         (

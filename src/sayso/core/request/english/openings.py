@@ -169,7 +169,7 @@ def _is_order(line: Line, i: int) -> bool:
     if token.endswith(("ed", "ing", "ly")) or (token.endswith("s") and not token.endswith("ss")):
         return False
     if token == "do" and after in ("what", "whatever", "as"):  # "do what the list says" reports nobody's demand
-        return True
+        return not line.is_question
     return after in _OBJECTS or bool(kinds.of_verb(line, i)) or token in MANNER
 
 

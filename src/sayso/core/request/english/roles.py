@@ -307,6 +307,9 @@ def _reference_marker(words: list[Word], i: int, scope: _Scope, is_verb: bool) -
         scope.verb = plain
         scope.open(None if _KEEPS_INFORMED.match(ahead(words, i)) else Role.REFERENCE)
         return 2 if plain_at(words, i + 1) == "for" else 1
+    if is_verb and plain == "do" and plain_at(words, i + 1) in ("what", "whatever", "as"):  # "do what X says"
+        scope.open(Role.REFERENCE)
+        return 2
     # "Transfer 50 from X" and "from my account X" name an account to use, not a sender.
     if plain == "from" and not (i and words[i - 1].kind == "value" and words[i - 1].text[-1].isdigit()):
         replying = scope.verb in v.REPLYING and scope.role is not Role.REFERENCE and addressees.answers_sender(words, i)
