@@ -19,6 +19,8 @@ PARTS = {
         ("request",),
         (
             "tests/core/request",
+            "tests/core/history",
+            "tests/audience",
             *(f"tests/core/test_{name}.py" for name in _READERS_TESTS.split()),
             "tests/shell/test_conversation.py",
         ),
@@ -29,7 +31,7 @@ PARTS = {
         (
             "tests/core",
             "tests/audience",
-            "tests/shell",
+            "tests/shell/test_conversation.py",
             "tests/test_cases.py",
             "tests/model/test_lane.py",
             *(f"tests/broker/test_{name}.py" for name in ("approvals", "conditions", "host", "scope")),
