@@ -1,4 +1,4 @@
-# The long checks: docs/stress.md has the method. ARGS goes to the runner, as in `make fuzz ARGS="links --seconds 60"`.
+# The long checks: docs/stress.md has the method. ARGS goes to the runner, as in `make mutate ARGS=shell`.
 .PHONY: fuzz mutate soak kill upgrade
 
 fuzz: .venv-fuzz/.ready

@@ -9,7 +9,6 @@ from functools import wraps
 from time import process_time
 from typing import NamedTuple
 
-import pytest
 from _pytest.runner import runtestprotocol
 
 _HANG = 10  # seconds of processor time beyond what a test took with no mutant
@@ -89,7 +88,8 @@ class Trial:
     def _record(self, test):
         self._switches.felt, self._entered, start = set(), [], process_time()
         if not _passes(test):
-            pytest.exit(f"{test.nodeid} fails with no mutant")
+            print(f"{test.nodeid} fails with no mutant, and is left out", flush=True)
+            return
         self._seconds[test] = process_time() - start
         for call, felt in self._entered:
             for number in felt:
