@@ -12,6 +12,7 @@ from sqlalchemy import bindparam, event, inspect, select
 from sayso import Broker, Guard, Refused, StoreError, ToolExecutionError
 from sayso.broker import ledger
 from sayso.broker.audit import audit
+from sayso.broker.host import Host
 from sayso.broker.store import Store, migrations, pipeline, tables
 
 ANA = {"to": "ana@partner.example"}
@@ -221,6 +222,27 @@ def test_the_chain_is_the_same_whichever_database_hashes_it(stored):
             transaction.audit("note", conversation, {"text": conversation + "\0\ud800"})
     verified = audit.verify(stored)
     assert (verified.entries, verified.problem) == (2, None)
+
+
+def test_a_postgresql_database_that_has_no_encoding_keeps_any_text(guard, postgres_server, tool):
+    url = postgres_server.new_database("ENCODING SQL_ASCII TEMPLATE template0")  # what `initdb` makes with no locale
+    with Broker(guard, store=url) as broker:
+        broker.conversation("대화 🙂", user="미나").user("Mail ana@partner.example")
+        assert broker.conversation("대화 🙂", user="미나").run("send_email", ANA, tool) == "done"
+        assert audit.verify(broker.store).problem is None
+
+
+def test_notes_are_read_together_as_they_are_one_by_one(open_broker):
+    chat = Host(open_broker().conversation())
+    notes = {f"note {number}": [number, "한\0\ud800"] for number in range(1100)} | {"no": False}
+    chat.keep(notes)
+    assert chat.notes([*notes, "missing", "no"]) == notes
+
+    def change():
+        chat.keep({"note 0": None, "new": 1})
+        return chat.notes(["note 0", "no", "new"])
+
+    assert chat.together(change) == {"no": False, "new": 1}
 
 
 def test_either_end_of_a_postgresql_connection_soon_notices_that_the_other_has_vanished(postgres_server):

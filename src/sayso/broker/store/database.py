@@ -116,6 +116,7 @@ def connect(url: URL) -> Engine:
         event.listen(engine, "connect", _set_up_sqlite)
         return engine
     defaults = {"connect_timeout": "10", "tcp_user_timeout": _UNACKNOWLEDGED, **_KEEPALIVES}
+    defaults["client_encoding"] = "UTF8"  # from a database in SQL_ASCII, text would come as bytes
     url = url.update_query_dict({**defaults, **url.query})  # type: ignore[dict-item, unused-ignore]
     try:
         engine = create_engine(url, isolation_level="AUTOCOMMIT")
