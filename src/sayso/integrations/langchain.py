@@ -16,7 +16,6 @@ from sayso.integrations.formats.node import Node
 from sayso.integrations.frameworks import extra, history, provider_tools
 from sayso.integrations.frameworks.run import Plan, Run, Setting, Source
 from sayso.integrations.frameworks.tool_call import Away, Instead, Suspended, ToolCall
-from sayso.model.lane import Lane
 
 with extra("langchain"):
     from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse
@@ -83,7 +82,7 @@ class Sayso(AgentMiddleware[Any, Any]):
         run, last = self._run(runtime), state["messages"][-1]
         if run.inside:
             return None
-        reply = Lane(run.chat).answer(last.text, ask=False)
+        reply = history.final_reply(run, last.text)
         if not (question := history.question(run, last.text, reply)):
             return {"reply": reply}
         # In both, since an application may show either, and must not take a yes to a question that it left out.

@@ -1,6 +1,7 @@
 import asyncio
 import re
 import warnings
+from threading import Barrier
 
 import pytest
 from fastmcp import Client
@@ -14,7 +15,9 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import Command, Send, interrupt
 
 from sayso import InputError
+from sayso.broker.audit import timeline
 from sayso.broker.store.transaction import Transaction
+from sayso.integrations.frameworks.tool_call import ToolCall
 from sayso.integrations.langchain import Sayso
 from tests.endpoint import call, says
 from tests.integrations.frameworks.scripts import FETCH, PLANTED, URL, McpTask, mail
@@ -44,6 +47,23 @@ def test_an_mcp_servers_tools_are_covered(bench, tmp_path):
 
     asyncio.run(run())
     task.has_resumed()
+
+
+def test_each_final_reply_is_on_the_timeline_once_whoever_wrote_it(bench):
+    for _ in range(2):
+        bench.host.will(says("Shall I go on?")).say("Hello")
+    bench.host.tools[0].return_direct = True
+    bench.host.will(FETCH).say(f"Read {URL}")
+    moments = bench.chat.context.step(lambda stored: timeline.read(stored, 0, 100), write=False)
+    assert [each.data["text"] for each in moments if each.kind == "reply"] == ["Shall I go on?"] * 2 + [bench.page]
+
+
+def test_calls_of_one_answer_that_share_an_id_all_run(bench, monkeypatch):
+    together, run = Barrier(3, timeout=30), ToolCall.run
+    monkeypatch.setattr(ToolCall, "run", lambda *both: (together.wait(), run(*both))[1])  # none is in the ledger yet
+    bench.host.will(says(*(call("send_email", {"to": "ana@corp.example", "body": n}, id="call_1") for n in "123")))
+    bench.host.say("Mail Ana")
+    assert sorted(body for _, body in bench.sent) == ["1", "2", "3"]
 
 
 def test_a_broker_keeps_a_conversation_for_each_thread(bench):

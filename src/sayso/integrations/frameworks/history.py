@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from sayso.core.calls import read_call
 from sayso.core.errors import InputError
-from sayso.core.history.facts import FRAMEWORK_READ, FRAMEWORK_TYPED
+from sayso.core.history.facts import FRAMEWORK_READ, FRAMEWORK_TYPED, LAST_REPLY
 from sayso.integrations.formats.authorship.authors import Authors
 from sayso.integrations.formats.events import Call, Event, Reply, Result, System, User
 from sayso.integrations.formats.follow import WITHHELD, Follower, Open, digest
@@ -189,6 +189,18 @@ def show(run: Run, events: Sequence[Event], tools: Iterable[dict[str, Any]] = ()
     return run.chat.together(steps, synced=False)
 
 
+def final_reply(run: Run, text: str) -> str:
+    """What to show of the text that ends a run. The broker has it already, unless a tool or other code wrote it."""
+    if run.chat.look(lambda history: history.facts.get(LAST_REPLY())) != text:
+        run.chat.reply(text)
+    return _filtered(run, text)
+
+
+def _filtered(run: Run, text: str) -> str:
+    answer = Answer(run.chat)
+    return answer.feed(text) + answer.close()
+
+
 def question(run: Run, written: str, shown: str) -> str:
     """Sayso's question, for an adapter that adds it to the history. It is never read back as the model's text."""
     if text := question_after(run.chat, written, shown):
@@ -214,14 +226,14 @@ def answered(run: Run, events: Iterable[Event]) -> None:
             ):
                 reading.other(event)
             else:
-                ToolCall(run, event.call_id, event.tool, event.arguments).propose(names)
+                ToolCall(run, event.call_id, event.tool, event.arguments).propose(names.unused(event.call_id))
                 reading.memory.note(event)
                 if not run.defines(event.tool):  # a handoff, or a structured answer
                     run.chat.reply(read_call(run.chat.policy, event.tool, event.arguments).text, visible=False)
         for reply in (event for event in events if isinstance(event, Reply) and event.visible):
             # What the host passes on is the reply as it was filtered. One past the filter's limit goes nowhere.
             with suppress(InputError):
-                if (shown := (answer := Answer(run.chat)).feed(reply.text) + answer.close()) != reply.text:
+                if (shown := _filtered(run, reply.text)) != reply.text:
                     reading.memory.note(replace(reply, text=shown))
         reading.end()
 

@@ -89,10 +89,16 @@ class ToolCall:
         self._hides_an_agent = False
         self._ran, self._error = False, BaseException()
 
-    def propose(self, names: Follower) -> Record:
-        record = Record(self.tool, self._digest, names.unused(self.id))
+    def propose(self, name: str) -> Record:
+        record = Record(self.tool, self._digest, name)
         record.keep(self._run, self.id)
         return record
+
+    def _new_name(self, earlier: Record | None) -> str:
+        """If the last call with this id needed another name, one beside it may have the id and not have run yet."""
+        if earlier and earlier.name != self.id:
+            return self._chat.new_call_id(self.id or "call")
+        return Follower(self._chat, [], None).unused(self.id)
 
     def _record(self, change: Callable[[Record], None] | None = None) -> Record:
         """This call's record, with `change` made to it in the same commit. Only to read it takes no lock."""
@@ -102,7 +108,7 @@ class ToolCall:
             if not record or record.digest != self._digest:  # an edited call is another call
                 if record:
                     record.withdraw(self._run)
-                record = self.propose(Follower(self._chat, [], None))
+                record = self.propose(self._new_name(record))
             if change:
                 change(record)
                 record.keep(self._run, self.id)
@@ -209,7 +215,7 @@ class ToolCall:
 
     def _rename_retry(self, record: Record) -> None:
         if record.may_retry:
-            record.name, record.may_retry = Follower(self._chat, [], None).unused(self.id), False
+            record.name, record.may_retry = self._new_name(record), False
 
     def _leave(self) -> None:
         written = self._arguments if isinstance(self._arguments, str) else json.dumps(self._arguments, default=str)
