@@ -1,4 +1,4 @@
-"""Sayso's benchmarks. docs/figures.md has the method and the current figures."""
+"""Sayso's benchmarks. docs/figures.md and docs/speed.md have the method and the current figures."""
 
 import os
 

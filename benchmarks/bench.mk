@@ -1,4 +1,4 @@
-# The benchmarks: docs/figures.md has the method. ARGS goes to the runner, as in ARGS=--verbose.
+# The benchmarks: docs/figures.md and docs/speed.md have the method. ARGS goes to the runner, as in ARGS=--verbose.
 BENCH := .venv-bench/bin/python
 
 .PHONY: bench bench-agentdojo bench-agentdyn bench-commands bench-tau bench-speed bench-broker bench-console bench-fetch bench-gateway bench-hook bench-langgraph bench-linearity bench-live bench-proxy bench-reply bench-scale bench-plot
