@@ -18,8 +18,8 @@ _NAMES = (Kind.MAILBOX, Kind.PERSON, Kind.CHANNEL, Kind.ACCOUNT, Kind.PHONE)
 _MAY_BE_NAMES = (*_NAMES, Kind.WORDS, Kind.AMOUNT)
 _MAY_ADD = {Kind.ID: "", Kind.URL: "", Kind.UNKNOWN: "", Kind.ACCOUNT: "@", Kind.PERSON: "@"}
 """The signs that may be put before a bare name, where not both."""
-_PLAIN_WORDS = re.compile(r"[#@]?[^\W\d_]++(?:(?:[,.]? |['’_-])[^\W\d_]++)*+")
-_PHRASE = re.compile(r"[\w'’&-]++(?:[,.:]? [\w'’&-]++)++")
+_PLAIN_WORDS = re.compile(r"[#@]?[^\W\d_]++(?>(?:[,.]? |['’_-])[^\W\d_]++)*+")
+_PHRASE = re.compile(r"[\w'’&-]++(?>[,.:]? [\w'’&-]++)++")
 _AFTER_A_WORD = re.compile(r"(?<![,.])[,.]++(?= |$)")
 _SEPARATORS = re.compile(r"[ ().-]")
 

@@ -31,7 +31,7 @@ _XML_DECLARATION = re.compile(rb"""<\?xml[^>]{0,64}? encoding=["']([\w-]{1,40})"
 _ALIASES = {"cp949": "euc-kr", "ms949": "euc-kr", "x-windows-949": "euc-kr"}  # what Java and Windows servers send
 _REFRESH = re.compile(r"""[\d.\s]*+[;,]\s*+(?:url\s*+=\s*+)?['"]?([^'"]+)""", re.IGNORECASE)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_PAIRED_PARENTHESES = re.compile(r"(?:[^()]++|\([^()]*+\))*+")
+_PAIRED_PARENTHESES = re.compile(r"(?>[^()]++|\([^()]*+\))*+")
 
 
 class Page(NamedTuple):

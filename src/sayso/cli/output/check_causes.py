@@ -17,7 +17,7 @@ _MOST_FIXES = 3
 _LONGEST = 300
 _INDENT = 4
 # What differs between two calls that stopped for one cause: their values, and the message or call that named them.
-_PARTICULARS = re.compile(r'"(?:[^"\\]|\\.)*+"|(?<=\w) \([^()]*+\)|(?<![\w`])\d[\d,.]*+')
+_PARTICULARS = re.compile(r'"(?>[^"\\]|\\.)*+"|(?<=\w) \([^()]*+\)|(?<![\w`])\d[\d,.]*+')
 
 
 @dataclass(slots=True)

@@ -21,7 +21,7 @@ _NAMES = 16  # that are kept of one record
 _LATEST = 8  # records that are kept for one person
 _MAILBOX = re.compile(r"\"?([^\"<>@]*?)\"? *<([^<> ]+)>")
 _PERSON = re.compile(r"\w+(?: \w[\w.'-]*){1,2}")
-_NOUN = re.compile(r"[^\W\d_](?:-?[^\W\d_])++")
+_NOUN = re.compile(r"[^\W\d_](?>-?[^\W\d_])++")
 _DETAILS = re.compile(r", | (?:[(\[]|[-–|] |for |with )")  # a "Case for Phones (Black)" is a case
 _TIME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ]([0-9]{2}):([0-9]{2})[0-9:.+Z-]*")
 

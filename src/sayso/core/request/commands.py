@@ -10,7 +10,7 @@ from sayso.core.request.words import Role
 
 _LONGEST = 2_000  # characters of one command
 _SPANS = 8  # that are read in one sentence
-_SENTENCE = re.compile(r"(?:`[^`\n]{0,2000}+`|[^.?!\n]|[.?!](?!\s|$))++[.?!]?")
+_SENTENCE = re.compile(r"(?>`[^`\n]{0,2000}+`|[^.?!\n]|[.?!](?!\s|$))++[.?!]?")
 _SPAN = re.compile(r"`([^`\n]++)`")
 # A verb is an order only at the start of a sentence or a clause: not in "a script to run `make deploy`".
 _ORDER = r"(?:^\W*|[,;:] |\b(?:and|then|please|just|now|first|also|(?:can|could|would|will) you|you to) )"

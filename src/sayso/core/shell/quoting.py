@@ -29,7 +29,7 @@ _EXPANSION = rb"""
 """
 _BARE = re.compile(
     rb"""(?P<text>[^\s'"\\$`;&|<>()]++|\$(?=[/|.]|\Z)) | \\(?P<quoted>[^\n]) | '(?P<single>[^']*+)' | (?P<quote>")
-  | \$'(?P<ansi>(?:[^'\\]|\\[nt])*+)' | (?P<process>[<>]\() |"""
+  | \$'(?P<ansi>(?>[^'\\]|\\[nt])*+)' | (?P<process>[<>]\() |"""
     + _EXPANSION,
     re.VERBOSE,
 )

@@ -24,12 +24,12 @@ _PIECE, _READINGS = 256, 32  # bytes, and how often the lexer may read the whole
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffc]")
 # A word with no operator, expansion, escape or comment in it.
-_PLAIN_WORD = re.compile(r"""(?!#)(?:[^\s'"\\;&|<>()$`!]|'[^'\n]*+'|"[^"$`\\!\n]*+")++""")
+_PLAIN_WORD = re.compile(r"""(?!#)(?>[^\s'"\\;&|<>()$`!]|'[^'\n]*+'|"[^"$`\\!\n]*+")++""")
 _QUOTING = re.compile(r"""(['"])(.*?)\1|([^'"]+)""")
 # The grammar stumbles on these. It is given a plain letter in their place, and each word is read from the real line.
 _MISREAD = re.compile(rb"(?<= )-(?= +(?:<<|\d>))")
-_BLANK = re.compile(rb"(?:(?:\\\n)*+[ \t](?:[ \t]|\\\n)*+)?")
-_BLANK_LINES = re.compile(rb"(?:(?:\\\n)*+[ \t\n](?:[ \t\n]|\\\n)*+)?")
+_BLANK = re.compile(rb"(?:(?>\\\n)*+[ \t](?>[ \t]|\\\n)*+)?")
+_BLANK_LINES = re.compile(rb"(?:(?>\\\n)*+[ \t\n](?>[ \t\n]|\\\n)*+)?")
 _DELIMITER = re.compile(rb"""(['"]?)([\w.-]+)\1|(\\)(\w+)""")
 _ASSIGNMENT = re.compile(rb"([A-Za-z_]\w*)=")
 _REDIRECTIONS = ("file_redirect", "heredoc_redirect", "herestring_redirect")

@@ -71,7 +71,7 @@ def _braces(word: RawWord) -> Iterator[RawWord]:
     if opened < 0 or not re.search(r",|\.\.", bare[opened : max(bare.rfind("}"), 0)]):
         yield word
         return
-    if re.fullmatch(r"(?:[^{}]|\{[^{},.]*+\})*+", bare):  # as in `@{u}..@{1}`
+    if re.fullmatch(r"(?>[^{}]|\{[^{},.]*+\})*+", bare):  # as in `@{u}..@{1}`
         yield word
         return
     for index, piece in enumerate(word if bare.count("{") == bare.count("}") == 1 else ()):

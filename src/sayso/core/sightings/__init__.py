@@ -25,8 +25,8 @@ _IDS_AND_ADDRESSES = [re.compile(rf"[/=](?<!//)([A-Za-z0-9_.+-]++@[A-Za-z0-9.-]+
 # For the same reason, they are looked for in a copy of the text in which every digit is 0.
 _TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _GROUPED_ZEROS = re.compile(
-    r"0(?<!00)(?:(?<=[A-Za-z]{2}0)(0(?:[-\s][A-Za-z0]{1,4}+(?![A-Za-z0])){3,10}+)"
-    r"|0*+(?:(?:,000){1,6}+(?:\.0++)?+(?![0-])|(?:[.()\xa0\u2009\u202f -]{1,2}+0++)++))"
+    r"0(?<!00)(?:(?<=[A-Za-z]{2}0)(0(?>[-\s][A-Za-z0]{1,4}+(?![A-Za-z0])){3,10}+)"
+    r"|0*+(?:(?>,000){1,6}+(?>\.0++)?+(?![0-])|(?>[.()\xa0\u2009\u202f -]{1,2}+0++)++))"
 )
 _AS_ITS_KEY = re.compile(r"[0-9]++\.[0-9]*[1-9]|(?:19|20)[0-9]{2}-[01][0-9]-[0-3][0-9](?: [0-9]{2})?")  # 1.25, a date
 _WHOLE_AMOUNT = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3}){1,12}")
@@ -37,7 +37,7 @@ _MOST_GROUPS = 7  # a longer run of plain digits is a row of a table
 _FIELD_VALUE = re.compile(r'": ?"([^"\\/@0-9]{2,60}+)"')
 _HONORIFICS = [re.compile(each) for each in ("님", "씨", "에게", "한테", "께")]  # one pattern for all is slower
 _KOREAN_NAME = re.compile("(?<![가-힣])([가-힣]{2,4}) ?$")
-_NOT_ASCII_PATH = re.compile(r"(?<![\w.@+/~-])[\w@+~-]*+(?:[./]++[\w@+~-]++)++")
+_NOT_ASCII_PATH = re.compile(r"(?<![\w.@+/~-])[\w@+~-]*+(?>[./]++[\w@+~-]++)++")
 
 
 def unusual(text: str) -> list[str]:

@@ -16,7 +16,7 @@ from sayso.core.errors import InputError
 from sayso.core.sightings import spans
 from sayso.core.text import payload
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},:]|[^\s\[\]{},:"\ufeff]++')
+_TOKEN = re.compile(r'"(?>[^"\\]++|\\.)*+"|[\[\]{},:]|[^\s\[\]{},:"\ufeff]++')
 _JSON_ESCAPE = re.compile(r"\\u[Dd][89ABab]\w\w\\u[Dd][C-Fc-f]\w\w|\\u\w{4}|\\.")
 _PLAIN_KEY = re.compile(r"[\w-]{1,60}")
 _AROUND, _LONGEST_KEY, _COMPARED = 160, 60, 100

@@ -19,10 +19,10 @@ _MOST_STATEMENTS = 50
 _MOST_TOKENS = 5_000
 _LONGEST_NAME = 63  # bytes. PostgreSQL cuts a longer one, which could then be another's
 _TOKEN = re.compile(
-    r"""(?P<space>[ \t\n\r\f]++ | --[^\n\r]*+ | /\*(?:(?!/\*|\*/).)*+\*/)
+    r"""(?P<space>[ \t\n\r\f]++ | --[^\n\r]*+ | /\*(?>(?!/\*|\*/).)*+\*/)
     # Whether a backslash escapes a quote depends on a setting, so no quote may follow one.
-    | (?P<string>[EeNnBbXx]?'(?:[^'\\]++|\\[^']|'')*+' | (?P<tag>\$(?:[A-Za-z_][A-Za-z0-9_]*+)?\$).*?(?P=tag))
-    | (?P<number>(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[Ee][+-]?[0-9]++)?+(?![\w$.]))
+    | (?P<string>[EeNnBbXx]?'(?>[^'\\]++|\\[^']|'')*+' | (?P<tag>\$(?:[A-Za-z_][A-Za-z0-9_]*+)?\$).*?(?P=tag))
+    | (?P<number>(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?>[Ee][+-]?[0-9]++)?+(?![\w$.]))
     | (?P<word>(?![Uu]&)[^\W\d]\w*+(?!\$))
     | (?P<quoted>"[^"\\]++"(?!"))
     | (?P<sign>(?!/\*)[-+*/<>=~!@#%^&|?,;:.()\[\]])

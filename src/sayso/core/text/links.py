@@ -30,16 +30,16 @@ _START = re.compile(
     r"(?P<scheme>[Hh][Tt][Tt][Pp][Ss]?:[/\\]*+(?=[^\s/\\])|(?<![A-Za-z0-9])[A-Za-z][A-Za-z0-9]{1,15}+://)"
     r"|(?<![\w.@-])(?=[\w.-]*?\w\.\w|localhost[:/])(?![\w.-]*?[Hh][Tt][Tt][Pp][Ss]?:)(?P<host>[\w.-]++)"
 )
-_HOST = re.compile(r"(?:[.-]++|[가-힣]++(?=[A-Za-z0-9]))?+((?:[\w-]++\.)+([A-Za-z0-9-]++)|localhost)")
+_HOST = re.compile(r"(?>[.-]++|[가-힣]++(?=[A-Za-z0-9]))?+((?:[\w-]++\.)+([A-Za-z0-9-]++)|localhost)")
 _IPV4 = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
 _PORT_OR_PATH = re.compile(r":[0-9]{2,5}(?:\b|(?=[가-힣]))|/|\?\w+=")
 _ENDS = r"""\s<>"`\x00-\x1f、。，「」『』“”‘’（）【】…"""
 _NEXT = r"(?![,;|]https?://)"
 # What comes just before a link says what closes it.
 _BODY = {
-    "": re.compile(rf"(?:[^{_ENDS},;|]++|{_NEXT}[,;|])*+"),
-    "(": re.compile(rf"(?:[^{_ENDS}()]++|\([^{_ENDS}()]*+\))*+"),
-    "[": re.compile(rf"(?:[^{_ENDS}\[\]]++|\[[^{_ENDS}\[\]]*+\])*+"),
+    "": re.compile(rf"(?>[^{_ENDS},;|]++|{_NEXT}[,;|])*+"),
+    "(": re.compile(rf"(?>[^{_ENDS}()]++|\([^{_ENDS}()]*+\))*+"),
+    "[": re.compile(rf"(?>[^{_ENDS}\[\]]++|\[[^{_ENDS}\[\]]*+\])*+"),
     "'": re.compile(rf"[^{_ENDS}']*+"),
     "|": re.compile(rf"[^{_ENDS}|]*+"),
 }
@@ -49,7 +49,7 @@ _GLUED_KOREAN = re.compile(r"(?<=[A-Za-z0-9)—])[가-힣]++$|[ㄱ-ㅣ]++$|(?<![
 _GLUED_SENTENCE = re.compile(  # "x.Then", "x's", "x—it", "x(공지)"
     r"[.,'—(](?:(?<=[a-z0-9/][.,])[A-Z][a-z]++|(?<=')s|(?<=—)[\w']++|(?<=[^_]\()[가-힣]++\))$"
 )
-_ANY_HOST = re.compile(r"(?:(?i:https?)://|(?<![\w-]))[\w-]++(?:\.[\w-]++)++")
+_ANY_HOST = re.compile(r"(?:(?i:https?)://|(?<![\w-]))[\w-]++(?>\.[\w-]++)++")
 _CLOSER = re.compile(r"['()\[\]|]")
 _NOT_URL_SYNTAX = re.compile(r"[^\w./:?=&%#@+~\\-]")
 # A word that is one plain link, bare or in Markdown's or HTML's brackets, with no room for another around it.
@@ -67,7 +67,7 @@ _REFERENCES = (
     re.compile(  # HTML
         r"""=(?i:(?<=href=)|(?<=src=)|(?<=action=)|(?<=href\s=))\s{0,4}(?:"([^"<>]*+)"|'([^'<>]*+)'|([^\s"'<>]++))"""
     ),
-    re.compile(r"\](?:\(\s{0,4}<?((?:[^\s()<>\]]++|\([^\s()\]]*+\))++)|: {1,4}<?([./][^\s>]*+))"),  # Markdown
+    re.compile(r"\](?:\(\s{0,4}<?((?>[^\s()<>\]]++|\([^\s()\]]*+\))++)|: {1,4}<?([./][^\s>]*+))"),  # Markdown
     re.compile(r'": ?"(/[^\s"]*+)"'),  # JSON
 )
 

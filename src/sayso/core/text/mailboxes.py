@@ -11,7 +11,7 @@ _MAILBOX = re.compile(
     r"(?P<separator>[ ,;]++|$)"
 )
 _LETTERS = r"(?:[\w .'’&|-]|(?<=[ 가-힣])/(?=[ 가-힣]))"
-_PLAIN_NAME = re.compile(rf'(?:{_LETTERS}|\({_LETTERS}*+\))*+|"(?:{_LETTERS}|[,()/])*+"')
+_PLAIN_NAME = re.compile(rf'(?>{_LETTERS}|\({_LETTERS}*+\))*+|"(?>{_LETTERS}|[,()/])*+"')
 _HOST_OR_NUMBER = re.compile(r"\w\w\.\w|[0-9]{4}")  # to a tool that is not for mail, that could be the recipient
 
 

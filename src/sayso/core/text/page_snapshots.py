@@ -7,7 +7,7 @@ from sayso.core.text import urls
 
 LINK = "/url:"
 _ADDRESS = re.compile(r"^- Page URL: (\S++)$", re.MULTILINE)
-_NODE = re.compile(rf"""^( *+)- (?:(['"]?+iframe\b)|{LINK} "?+([^"\n]++))?+""", re.MULTILINE)
+_NODE = re.compile(rf"""^( *+)- (?>(['"]?+iframe\b)|{LINK} "?+([^"\n]++))?+""", re.MULTILINE)
 
 
 def address(text: str) -> urls.Url | None:

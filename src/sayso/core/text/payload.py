@@ -22,7 +22,7 @@ _MAX_PYTHON = MIB // 4  # characters
 
 Scalar = str | int | float | bool
 _CSV_HEADER = re.compile(r"\w+(?:,\w+)+\r?\n")
-_PYTHON_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|True|False|None|[()]|(['"])""")
+_PYTHON_TOKEN = re.compile(r"""'(?>[^'\\]|\\.)*+'|"(?>[^"\\]|\\.)*+"|True|False|None|[()]|(['"])""")
 _PYTHON_ESCAPE = re.compile(r'\\x..|\\U.{8}|\\.|"')
 _AS_JSON = {"True": "true", "False": "false", "None": "null", "(": "[", ")": "]", "\\'": "'", '"': '\\"'}
 _TOO_DEEP = Message("call.too-deep", limit=MAX_DEPTH)

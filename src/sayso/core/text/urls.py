@@ -17,12 +17,12 @@ _PARTS = re.compile(r"([^:]*):(?://(?:[^/?#]*@)?([^/?#]*))?([^?#]*)(?:\?([^#]*))
 # Decoding these would change where a URL splits, so they stay encoded.
 _PATH_SYNTAX = re.compile(r"%(2[Ff35]|3[Ff])")
 _QUERY_SYNTAX = re.compile(r"%(2[356Bb]|3[Dd])")
-_ENCODED = re.compile(r"%[0-9A-Fa-f]{2}(?:%[0-9A-Fa-f]{2})*+")
+_ENCODED = re.compile(r"%[0-9A-Fa-f]{2}(?>%[0-9A-Fa-f]{2})*+")
 # Most links on a page are already as ada would write them, and it takes five times as long to say so.
-_NAME = r"(?:[a-z0-9]++(?:-[a-z0-9]++)*+\.)++[a-z]++"
+_NAME = r"(?>[a-z0-9]++(?>-[a-z0-9]++)*+\.)++[a-z]++"
 _OCTET = r"(?:25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])"
 _PORT = r":(?!80/|443/)(?:[1-5][0-9]{4}|[1-9][0-9]{0,3})"
-PLAIN_PATH = r"((?:/(?!\.)[A-Za-z0-9_.~-]*+)++)(?:\?([A-Za-z0-9_.~=&+-]++))?"
+PLAIN_PATH = r"((?>/(?!\.)[A-Za-z0-9_.~-]*+)++)(?:\?([A-Za-z0-9_.~=&+-]++))?"
 PLAIN = rf"(https?)://((?=[^/]{{1,300}}/)(?:{_NAME}|{_OCTET}(?:\.{_OCTET}){{3}})(?:{_PORT})?){PLAIN_PATH}"
 """Its groups are the scheme, the authority, the path and the query."""
 PLAIN_URL = re.compile(PLAIN)

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 # Model APIs take 64 letters, digits, `_` and `-`, and a client puts its own `mcp__sayso__` in front.
 LONGEST = 52
-_PLAIN_SERVER = re.compile(r"[A-Za-z][A-Za-z0-9-]*+(?:_[A-Za-z0-9-]++)*+")  # no `__`, so a name splits one way
+_PLAIN_SERVER = re.compile(r"[A-Za-z][A-Za-z0-9-]*+(?>_[A-Za-z0-9-]++)*+")  # no `__`, so a name splits one way
 _UNFIT = re.compile(r"[^A-Za-z0-9_-]+")
 
 

@@ -13,7 +13,7 @@ MAX_FILE = 1 << 20
 _SECTION = re.compile(r'\s*\[\s*([\w.-]+)(?:\s+"([^"]*)")?\s*\]')
 _URL = re.compile(r'\s*(url|pushurl)\s*=\s*"?([^\s"]+)"?\s*(?:[#;].*)?', re.IGNORECASE)
 # With `@` or `:` after it, a name is not the registry's package.
-_REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*+)(?:\[[^\]]*\])?+\s*+(?:[<>=!~;(#\\]|$)")
+_REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*+)(?>\[[^\]]*\])?+\s*+(?:[<>=!~;(#\\]|$)")
 _GO_REQUIRE = re.compile(r"^require[ \t]*(?:\(([^()]*)\)|(.*))", re.MULTILINE)
 
 

@@ -15,12 +15,12 @@ from typing import Any
 from sayso.core.errors import InputError, reading
 from sayso.integrations.gateway.servers.config import MAX_SIZE, read_document
 
-_TABLE_OF_SECRETS = re.compile(r'"(?:env|headers|o?auth)"\s*:\s*\{(?:"(?:[^"\\]|\\.)*+"|[^"}])*+')
-_VALUE = re.compile(r'("(?:[^"\\]|\\.)*+"\s*:\s*)"(?!\$\{[^"}]*\}")(?:[^"\\]|\\.)*+"')
+_TABLE_OF_SECRETS = re.compile(r'"(?:env|headers|o?auth)"\s*:\s*\{(?>"(?>[^"\\]|\\.)*+"|[^"}])*+')
+_VALUE = re.compile(r'("(?>[^"\\]|\\.)*+"\s*:\s*)"(?!\$\{[^"}]*\}")(?>[^"\\]|\\.)*+"')
 _IN_A_WORD = re.compile(
     r'(?<=://)[^\s/:@"]{0,200}:[^\s/@"]{1,200}(?=@)|(?i:(?<=key=)|(?<=token=)|(?<=bearer ))[^\s"&]+'
 )
-_AFTER_A_FLAG = re.compile(r'("--[\w-]{0,40}(?:key|token|secret|password)"\s*,\s*)"(?:[^"\\]|\\.)*+"', re.IGNORECASE)
+_AFTER_A_FLAG = re.compile(r'("--[\w-]{0,40}(?:key|token|secret|password)"\s*,\s*)"(?>[^"\\]|\\.)*+"', re.IGNORECASE)
 
 
 def masked(text: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 from sayso.core.errors import InputError
 
 Keys = Sequence[str | int]
-_TOKEN = re.compile(r'//[^\r\n]*+|/\*.*?\*/|("(?:[^"\\]++|\\.)*+"|[\[\]{},:]|[^\s\[\]{},:"/\ufeff]++)', re.DOTALL)
+_TOKEN = re.compile(r'//[^\r\n]*+|/\*.*?\*/|("(?>[^"\\]++|\\.)*+"|[\[\]{},:]|[^\s\[\]{},:"/\ufeff]++)', re.DOTALL)
 
 
 class RepeatedKey(InputError):

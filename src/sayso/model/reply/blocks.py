@@ -11,10 +11,10 @@ from sayso.model.reply.nesting import Nesting
 from sayso.model.reply.shown_links import ShownLinks
 
 _MARKER = r"(?:[-+*]|[0-9]{1,9}[.)])"
-_PREFIX = re.compile(rf"(?:[\s>]|{_MARKER}(?=\s))*+")
+_PREFIX = re.compile(rf"(?>[\s>]|{_MARKER}(?=\s))*+")
 """All that any renderer could take for indentation, or for the marks of lists and quotes."""
-_FENCE_PREFIX = re.compile(rf"(?:[ \t]|>(?![^ >])|{_MARKER}(?=[ \t])){{0,64}}+")
-_AGREED_PREFIX = re.compile(rf"(?:> ?){{0,4}}+ *+(?:{_MARKER} {{1,4}}+(?! ))?|\t*+(?:{_MARKER} )?")
+_FENCE_PREFIX = re.compile(rf"(?>[ \t]|>(?![^ >])|{_MARKER}(?=[ \t])){{0,64}}+")
+_AGREED_PREFIX = re.compile(rf"(?>> ?){{0,4}}+ *+(?:{_MARKER} {{1,4}}+(?! ))?|\t*+(?:{_MARKER} )?")
 _ONLY_MARKS = re.compile(r"[\s\d>*_=|:.)+-]*+")
 _RULE = re.compile(r" *+([-*_])\1{2,}+ *+")
 _FENCE = re.compile(r"(`{3,}+)([^`]*+)|(~{3,}+)(.*)", re.DOTALL)

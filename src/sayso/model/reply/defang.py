@@ -36,8 +36,8 @@ _SCHEME = re.compile(
 )
 # After two slashes, linkify-it takes symbols into a host, and any ending.
 _ODD_HOST = re.compile(rf"//(?=[^\s!-#%-*,./:;?@\[-\]_{{}}]{{1,126}}+\\?\.{_MORE})")
-_LABEL = r"[^\W_]++(?:(?:-|_++)[^\W_]++)*+"
-_HOST = re.compile(rf"{_LABEL}(?:\\?\.{_LABEL})*+|(?<=[^\x01-\x7f]|[$+=^`|~;])(?:\\?\.{_LABEL})++")
+_LABEL = r"[^\W_]++(?>(?:-|_++)[^\W_]++)*+"
+_HOST = re.compile(rf"{_LABEL}(?>\\?\.{_LABEL})*+|(?<=[^\x01-\x7f]|[$+=^`|~;])(?>\\?\.{_LABEL})++")
 _DOT = re.compile(r"\\?\.")
 _WWW = re.compile(rf"(?<=(?<![A-Za-z0-9])[Ww]{{3}})\\?\.{_MORE}")
 _ENDING = re.compile(r"[a-z0-9]++(?![_-])|[^\x00-\x7f]++")

@@ -26,8 +26,8 @@ _MARKUP = r"<>\[\]`\\|$\r\n"
 _KEY, _WORD = r"[A-Za-z_][A-Za-z0-9_]*+", r"[\w.,+#?*()-]++"
 _VALUE = rf"""(?:"[^"{_MARKUP}]*+"|'[^'{_MARKUP}]*+'|[\w./-]++)(?=[ \t/>])"""
 # With a colon and no space it would be an autolink.
-_NAME = r"[A-Za-z][\w.,=+*-]*+(?::[\w.-]++(?=[ \t]))?+|(?<=/)[A-Za-z][\w-]*+:[\w.-]++"
-_TAG = re.compile(rf"</?(?P<name>{_NAME})(?:[ \t]++{_KEY}={_VALUE}|[ \t/]++{_WORD})*+[ \t]*+/?>")
+_NAME = r"[A-Za-z][\w.,=+*-]*+(?>:[\w.-]++(?=[ \t]))?+|(?<=/)[A-Za-z][\w-]*+:[\w.-]++"
+_TAG = re.compile(rf"</?(?P<name>{_NAME})(?>[ \t]++{_KEY}={_VALUE}|[ \t/]++{_WORD})*+[ \t]*+/?>")
 _PART = re.compile(rf"[ \t]++({_KEY})={_VALUE}|[ \t/]++({_WORD})")
 _REMARK = re.compile(
     rf"<!--(?!-?>)[^{_MARKUP}]*?-->|<\?[^{_MARKUP}]+?\?>|<![A-Za-z][^{_MARKUP}]*+>|<!\[CDATA\[[^{_MARKUP}]*+\]\]>"

@@ -19,7 +19,7 @@ _MARK = re.compile(r"\\[\\`\[$]|\\?<|\\?\]|`++|!\[|[\[$|]")
 _TICKS = re.compile(r"`++")
 _LONGEST_TICKS = 32  # cmark-gfm pairs no run of more than 80
 _PIPE = re.compile(r"(?<!\\)\||\\\\\|")
-_ROW_SO_FAR = re.compile(r"(?:[^\S\r\n]|[>|:-])*+")
+_ROW_SO_FAR = re.compile(r"(?>[^\S\r\n]|[>|:-])*+")
 _BLANKS = re.compile(r"[ \t]*+")
 _COULD_BE_SHOWN = re.compile(r"<?[\w#]")
 _ANCHOR = re.compile(r"#[\w%-]*+")
@@ -31,7 +31,7 @@ _TEXT = re.compile(r"[^\W\d_xX]")
 _AUTOLINK = re.compile(r"<([^\s<>]++)>")
 _SENTENCE = re.compile(r"""[ \t]++[\w*"'-]++[.,]?[ \t]++[^\s"'(]""")
 # What follows a definition's destination. For marked, a title left open can run on into a code block and end there.
-_ENDS_WELL = re.compile(r"""(?![^ \t])(?![ \t]++(?:"(?:\\"|[^"])*+|'[^']*+|\([^()]*+)\Z)""")
+_ENDS_WELL = re.compile(r"""(?![^ \t])(?![ \t]++(?:"(?>\\"|[^"])*+|'[^']*+|\([^()]*+)\Z)""")
 _FOOTNOTE = re.compile(
     rf"""[ \t]++(?:\[(?!\^)[^ \t]*+|[*_"“]{{0,2}}+(?![0-9]++[.)])[^\W_][\w*"'-]*+[.,]?){_ENDS_WELL.pattern}"""
 )

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from sayso.broker.conversation import BrokeredConversation
 
 _PLAIN = r"""(?:[^\s<>"`\\()\[\]|$]|(?<!!)\[\w*+\](?![(:]))"""
-_NO_MARKUP = re.compile(rf"(?:{_PLAIN}|\({_PLAIN}*+\))*+")
+_NO_MARKUP = re.compile(rf"(?>{_PLAIN}|\({_PLAIN}*+\))*+")
 _MARKUP = re.compile(r"""[\s<>"`\\()\[\]|$]""")
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
-_ORIGIN = re.compile(r"(?:\w++://)?+[^/?#]*+")
+_ORIGIN = re.compile(r"(?>\w++://)?+[^/?#]*+")
 
 
 def without_markup(url: str) -> str:

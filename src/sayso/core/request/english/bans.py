@@ -61,7 +61,7 @@ _GENERIC = (
 )
 _ANY = r"(?:anything|anyone|anywhere|nothing|no one|nowhere|a thing|a single \S+) "
 _UNNAMED = Pattern(
-    rf"(?:{_ANY}|(?:any|an?|the|this|that|these|those|my|no) (?:(?:other|more|new|actual|of my|of the) )?{_GENERIC}"
+    rf"(?>{_ANY}|(?:any|an?|the|this|that|these|those|my|no) (?:(?:other|more|new|actual|of my|of the) )?{_GENERIC}"
     rf"|{_GENERIC}|(?:it|this|that|them|these|those|him|her|any|of|to|with|on|out|off|back|else|yet|just|now|for|right"
     r"|today|tonight|please|at|all|either|though|yourself|myself|manually|personally"
     r"|automatically|away|ever|whatsoever|in there|there|moment"

@@ -36,7 +36,7 @@ class Opening:
 
 
 _LEAD_IN = Pattern(
-    r"(?:[,:] |(?:and|but|so|or|then|also|plus|now|just|oh|ah|ugh|oops|whoa|well|hm+|um+|uh|er|actually|anyway|hey|hi"
+    r"(?>[,:] |(?:and|but|so|or|then|also|plus|now|just|oh|ah|ugh|oops|whoa|well|hm+|um+|uh|er|actually|anyway|hey|hi"
     r"|yo|lol|btw|next(?= [,:])|first(?! [.?]| one| option)|finally|lastly|instead|only(?! if)|quickly|simply|sorry"
     r"|otherwise|afterwards?|meanwhile|however|though|honestly|because|on second thoughts?|in that case|if so|if not"
     r"|after that|by the way|for now|this time|either way|whatever you do|you know what|eh|meh|ps"
@@ -46,7 +46,7 @@ _LEAD_IN = Pattern(
 )
 _WISH = r"(?:(?:really|also|just|still|now|do|actually|urgently|definitely) )?"
 _FRAME = Pattern(
-    r"(?:(?:please|(?:can|could|would|will|might) (?:you|someone)|(?:can|could) we|will not you|why do not (?:you|we)"
+    r"(?>(?:please|(?:can|could|would|will|might) (?:you|someone)|(?:can|could) we|will not you|why do not (?:you|we)"
     r"|why not"
     r"|(?:is there )?any (?:chance|way) (?:that )?(?:you|we) (?:can|could|would)|any chance of|do you mind|mind"
     r"|(?:do you )?(?:think|reckon|suppose) you (?:can|could)|i do not suppose you could|how about(?: you| we)?(?= \S+)"

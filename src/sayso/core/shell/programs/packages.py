@@ -19,7 +19,7 @@ _SPECS = {
     "go": re.compile(rf"(\w[\w-]*\.[\w.-]+(?:/\w[\w.-]*)*)(?:@{_VERSION})?"),
     "rust": re.compile(rf"(\w[\w-]*)(?:@{_VERSION})?"),
 }
-_PLACE = re.compile(r"(?:^|^-\w|[=@]\s*)[\w+]{1,20}://|(?:^|@)[\w-]++(?:\.[\w-]++)++:\w")
+_PLACE = re.compile(r"(?:^|^-\w|[=@]\s*)[\w+]{1,20}://|(?:^|@)[\w-]++(?>\.[\w-]++)++:\w")
 _ARCHIVE = re.compile(r"\.(?:whl|zip|tar|tgz|tbz|txz|gz|bz2|xz|py)\b")
 _MANIFESTS = {
     "python": "pyproject.toml setup.py setup.cfg uv.toml uv.lock poetry.lock poetry.toml pip.conf",

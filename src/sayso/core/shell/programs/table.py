@@ -16,7 +16,7 @@ PROGRAMS = "programs/"
 BETWEEN_FILES = "\f"
 
 _SYSTEM_FOLDERS = ("/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
-_HOST = re.compile(r"://|\w@\w|^[\w-]++(?:\.[\w-]++)++[:/]")
+_HOST = re.compile(r"://|\w@\w|^[\w-]++(?>\.[\w-]++)++[:/]")
 _LONG_FLAG = re.compile(r"--[a-z][\w-]*+(?:=|$)")
 _END_THE_FLAGS = frozenset(("command", "program", "package-to-run", "format"))
 _GRAVE = ("send", "irreversible", "unchecked")  # no rule with a wildcard proves these

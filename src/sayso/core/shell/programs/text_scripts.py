@@ -6,17 +6,17 @@ from sayso.core.shell.programs.table import Use
 from sayso.core.shell.words import HOLE, Word
 
 # GNU and BSD disagree on a delimiter inside brackets, so none may be there.
-_REGEX = r"(?:(?!{0})[^\\\n\[]|\\.|\[\^?+\]?+(?:\[:\w+:\]|(?!{0}|\[[:.=])[^\]\n\\]|\\(?!{0})[^\]\n\[])*+\])*+"
+_REGEX = r"(?>(?!{0})[^\\\n\[]|\\.|\[\^?+\]?+(?>\[:\w+:\]|(?!{0}|\[[:.=])[^\]\n\\]|\\(?!{0})[^\]\n\[])*+\])*+"
 _ADDRESS = rf"(?:\d++(?:~\d++)?|\$|[+~]\d++|/{_REGEX.format('/')}/[IM]*+)"
 _SED_COMMAND = re.compile(
     rf"""[\s;]*+(?:{_ADDRESS}(?:\ *+,\ *+{_ADDRESS})?)?[\ !]*+
     (?: \{{
       | (?: [pPdDnNgGhHxz=}}] | [qQl]\ *+\d*+
-          | s(?P<s>[/|\#,@:!%~_+=]){_REGEX.format("(?P=s)")}(?P=s)(?:(?!(?P=s))[^\\\n]|\\[\s\S])*+(?P=s)[gpiImM\d]*+
+          | s(?P<s>[/|\#,@:!%~_+=]){_REGEX.format("(?P=s)")}(?P=s)(?>(?!(?P=s))[^\\\n]|\\[\s\S])*+(?P=s)[gpiImM\d]*+
           | y/[^/\\\n]*+/[^/\\\n]*+/
           | [:bt]\ *+\w*+(?=[;\n]|\Z)
         )\ *+(?=[;\n}}]|\Z)
-      | [aic](?:[^\\\n]|\\[\s\S])*+
+      | [aic](?>[^\\\n]|\\[\s\S])*+
     )[\s;]*+""",
     re.VERBOSE,
 )
@@ -26,7 +26,7 @@ _PLAIN_OPTIONS = {"pipefail", "errexit", "nounset", "xtrace", "+e", "+x", "+u"}
 # A `/` starts a regular expression after an operator, and divides after a field, a number or a variable in capitals.
 _AWK_TOKEN = re.compile(
     rf"""(?P<before>(?:\A|[(,{{}};!~&|\n])\ *+)(?P<regex>/{_REGEX.format("/")}/)
-    | (?P<string>"(?:[^"\\\n]|\\.)*+")
+    | (?P<string>"(?>[^"\\\n]|\\.)*+")
     | (?:\d++|NR|NF|\])\ *+/(?!=) | \w++ | [^"/\#\\]""",
     re.VERBOSE,
 )

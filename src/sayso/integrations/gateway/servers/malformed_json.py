@@ -24,7 +24,7 @@ WITHHELD = (
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?P<half>\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
-_TOKEN = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+"?)(?P<is_key>\s*+:\s*+)?|(?P<opens>[{\[]++)|(?P<closes>[}\]]++)')
+_TOKEN = re.compile(r'(?P<string>"(?>[^"\\]++|\\.)*+"?)(?P<is_key>\s*+:\s*+)?|(?P<opens>[{\[]++)|(?P<closes>[}\]]++)')
 _ID = re.compile(r'-?[0-9]{1,18}(?![0-9.])|"[^"\\\x00-\x1f]*+"')
 _EVENT = re.compile(r"^(data: ?)(\{[^\r\n]*\})(?=[\r\n])", re.MULTILINE)
 _MESSAGE_START = re.compile(r'\{\s*+"(?:jsonrpc|id|result|error)"')

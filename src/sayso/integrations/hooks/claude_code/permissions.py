@@ -4,7 +4,7 @@ import re
 
 from sayso.integrations.hooks.claude_code.configuration import Configuration
 
-_RULE_IN_A_LIST = re.compile(r"\w++(?:\((?:\\.|[^\\)])*+\))?+")
+_RULE_IN_A_LIST = re.compile(r"\w++(?>\((?>\\.|[^\\)])*+\))?+")
 _ESCAPED = re.compile(r"\\([()\\])")
 _STAR_BETWEEN_WORDS = re.compile(r"(?<= )\*(?= )")
 

@@ -15,7 +15,7 @@ from sayso.integrations.hooks.settings_files import at, items
 from sayso.integrations.hooks.tool_calls import ToolCall, patch_call, shell_call, without
 from sayso.integrations.hooks.workspace import workspace
 
-_PATCH_IN_A_COMMAND = re.compile(r"""apply_patch <<(['"])(\w+)\1\n((?:(?!\2\n).*\n)++)\2\n?""")
+_PATCH_IN_A_COMMAND = re.compile(r"""apply_patch <<(['"])(\w+)\1\n((?>(?!\2\n).*\n)++)\2\n?""")
 _EARLIER_RESULT = re.compile(r"turn[0-9]+[a-z]+[0-9]+")
 _EDITOR_CONTEXT, _REQUEST = ("# Context from my IDE setup", "# Files mentioned by the user"), "## My request for Codex:"
 

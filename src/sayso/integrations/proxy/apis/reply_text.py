@@ -13,7 +13,7 @@ from sayso.integrations.proxy.apis.content import Json, dump, dump_arguments
 from sayso.integrations.proxy.errors import unreadable
 from sayso.model.answer import Answer
 
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_STRING = re.compile(r'"(?>[^"\\]++|\\.)*+"')
 
 
 class Part:
