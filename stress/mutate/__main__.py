@@ -77,7 +77,7 @@ def _options():
 
 def main():
     options = _options()
-    part, counts = PARTS[options.part], Counter(caught=len(options.known))
+    part, counts = PARTS[options.part], Counter()
     harmless = {name for group in HARMLESS[options.part].values() for name in group}
     options.folder.mkdir(exist_ok=True)
     options.log.write_text("".join(f"{row}\n" for row in options.known.values()), encoding="utf-8")
@@ -99,6 +99,7 @@ def main():
         return 2
     for name in (gone := sorted(harmless - {mutant.name for mutant in SWITCHES.mutants})):
         print(f"harmless.toml lists a mutant that is gone: {name}")
+    counts["caught"] += sum(mutant.name in options.known for mutant in SWITCHES.mutants)
     outcomes = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
     print(f"{counts.total()} of {len(SWITCHES.mutants)} mutants in {process_time():.0f} s: {outcomes}")
     print(f"Each is listed in {options.log}.")
