@@ -194,8 +194,9 @@ class _Prover:
 
     def _said(self, target: Target) -> Said:
         said = self._history.words.about_target(target)
-        if self._effect.writes and self._call.workspace and not said.spellings:
-            return said.merge(named_paths.about(self._policy, self._history, self._call.workspace, target))
+        if self._effect.writes and self._call.workspace:
+            relative = named_paths.about(self._policy, self._history, self._call.workspace, target)
+            return said.merge(Said(relative.excluded) if said.spellings else relative)  # a no holds for every spelling
         return said
 
     def _last_named_at_all(self, target: Target, said: Said) -> int:
@@ -244,9 +245,8 @@ class _Prover:
         """People give their customer number, or their card, once. It holds for each later request of theirs."""
         if not said.destination or target.argument not in self._secondary:
             return None
-        return (
-            _as_typed(target, said, said.destination) if consent.is_asked_for_now(self._history, self._tool) else None
-        )
+        is_asked_for = consent.is_asked_for_now(self._history, self._tool)
+        return _as_typed(target, said, said.destination) if is_asked_for else None
 
     def _as_a_form(self, target: Target, said: Said) -> Proof | None:
         """A page that the user only sent the agent to may be told what they typed, or the operator listed."""
