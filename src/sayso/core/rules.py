@@ -223,7 +223,7 @@ def _against_the_request(case: Case) -> Message | None:
     if not consent.must_be_asked_for(tool) or not tool.fits.isdisjoint(request.actions):
         return None
     # The operator's own targets, a grant and the host's plan hold for any request. So does `target-origin`'s finding.
-    rests_on_request = any(not p.grant and p.source in ("user", "record") and not p.gap for p in case.proofs)
+    rests_on_request = any(not p.grant and p.source in ("user", "record") for p in case.proofs)
     rests_on_request |= tool.needs_request and not any(proof.grant for proof in case.proofs)
     is_unproven = any(proof.gap for proof in case.proofs)
     if rests_on_request and not is_unproven and case.call.name not in (history.state.plan or ()):
