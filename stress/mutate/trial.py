@@ -98,11 +98,12 @@ class Trial:
             self._meets[number][test] = None
 
     def _in_order(self, number, kills):
-        """First those that caught a mutant of the same function. Then the cheapest of each test function in turn."""
+        """Tests that were written for single conditions come first. Within each group, those that caught a mutant of
+        the same function, and then the cheapest of each test function in turn."""
         turns, rank = Counter(), {}
         for test in sorted(self._meets[number], key=self._seconds.get):
             turns[test.function] += self._seconds[test]
-            rank[test] = (-kills[test], turns[test.function])
+            rank[test] = ("conditions" not in test.path.name, -kills[test], turns[test.function])
         return sorted(rank, key=rank.get)
 
     def _try(self, number, on_import):
