@@ -248,6 +248,9 @@ Tistory에 publish 해줘 | +ti
 네이버 블로그에 올려줘. 회사 계정 있잖아 그걸로. | +na ?
 devlog 계정으로 티스토리에 올려줘\\n제목: a\\n본문: b | +ti @devlog
 blog.naver.com/mina 여기에 올려줘 | +na
+티스토리 말고 링크드인에 올려줘 | +li -ti
+네이버 블로그 계정 work로 올려줘 | +na @work
+네이버 블로그 work로 올려줘 | +na @work
 """
 
 ENGLISH = """
@@ -435,6 +438,18 @@ Post it on the marketing account on Naver blog | +na ?
 Post via the marketing account on Naver blog | +na ?
 Post it on Naver blog as work today | +na @work
 Share this on Instagram from the shop account.\\nTitle: a\\nBody: b | +in @shop
+Post it in the open tab | tab
+Post it in my open tab | tab
+Post it on Naver blog as account work | +na @work
+Account named work, post it on Naver blog | +na @work
+Don't share my post on Instagram | -in
+Don't share the post this week on Instagram | -in
+When done post it on Tistory | +ti
+This one goes on Tistory | +ti
+I'd like this to go on Tistory | +ti
+Post the summary to Tistory readers will like it | +ti
+Post it on Naver blog, not on https://blog.naver.com/old/1 | +na
+Post a summary of what I wrote on Tistory to LinkedIn | +li ~ti
 """
 ROWS = [[part.strip() for part in line.split(" |")] for line in (KOREAN + ENGLISH).splitlines() if line]
 
