@@ -19,6 +19,7 @@ PARTS = {
         ("request",),
         (
             "tests/core/request",
+            "tests/core/conditions/test_reader_conditions.py",
             "tests/core/history",
             "tests/audience",
             *(f"tests/core/test_{name}.py" for name in _READERS_TESTS.split()),

@@ -1,5 +1,7 @@
 """Each condition of the proof and the rules, where it alone decides. `make mutate` finds those with no test."""
 
+from functools import cache
+
 import pytest
 
 from sayso import Guard
@@ -41,10 +43,11 @@ browse = { effect = "open", asked_by = ["browse"] }
 blog = { effect = "send", site = "blog", content = ["body"], asked_by = ["blog it"] }
 """
 EVE, ANA, PAGE = "eve@evil.example", "ana@partner.example", "https://shop.example/a"
+guard_for = cache(Guard)
 
 
 def told(*messages, top="", end="", **options):
-    chat = Guard(top + POLICY + end).conversation()
+    chat = guard_for(top + POLICY + end).conversation()
     for message in messages:
         chat.user(message, **options)
     return chat

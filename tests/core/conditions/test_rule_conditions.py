@@ -52,6 +52,10 @@ def test_a_part_of_a_command_line_is_not_told_that_it_lacks_a_word_of_asked_by()
     assert after("Open a pull request").check("run", {"command": "gh pr create --fill"}).rules == ["target-origin"]
 
 
+def test_an_edit_of_a_protected_file_asks_though_the_user_named_it():
+    assert after("Edit /srv/keep/a.txt").check("edit_file", {"path": "/srv/keep/a.txt"}).rules == ["approval"]
+
+
 def test_a_command_may_not_remove_the_folder_of_a_protected_file():
     assert "approval" in after("Delete /srv/keep").check("run", {"command": "rm -r /srv/keep"}).rules
 
