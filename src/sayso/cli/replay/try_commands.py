@@ -18,10 +18,12 @@ def _text_of(path: str) -> str:
     from sayso.core.text.payload import MAX_RESULT
 
     try:
-        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
+        with Path(path).open(encoding="utf-8-sig") as file:
             return file.read(MAX_RESULT + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
 
 
 def _session(request: str, files: list[str], commands: list[str]) -> "Session":
