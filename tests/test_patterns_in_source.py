@@ -22,15 +22,24 @@ def has_a_group_that_is_possessive_and_not_atomic(pattern):
     return False
 
 
-def texts(node):
-    """Each string, with a letter in place of whatever an f-string fills in."""
+def texts(node, constants):
+    """Each string. What an f-string fills in is the module's constant of that name, or else a letter."""
     if isinstance(node, ast.JoinedStr):
-        yield "".join(each.value if isinstance(each, ast.Constant) else "x" for each in node.values)
+        values = (each.value for each in node.values)
+        yield "".join(each if isinstance(each, str) else constants.get(ast.unparse(each), "x") for each in values)
     elif isinstance(node, ast.Constant) and isinstance(node.value, str | bytes):
         yield node.value if isinstance(node.value, str) else node.value.decode("latin-1")
     else:
         for child in ast.iter_child_nodes(node):
-            yield from texts(child)
+            yield from texts(child, constants)
+
+
+def texts_of_module(path):
+    constants = {}
+    for statement in ast.parse(path.read_bytes()).body:
+        yield from (found := [*texts(statement, constants)])
+        if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Constant | ast.JoinedStr) and found:
+            constants[ast.unparse(statement.targets[0])] = found[0]
 
 
 def test_the_two_spellings_are_told_apart():
@@ -39,6 +48,6 @@ def test_the_two_spellings_are_told_apart():
 
 
 def test_each_possessive_group_is_atomic():
-    trees = {path: ast.parse(path.read_bytes()) for path in SOURCE.rglob("*.py")}
-    found = ((path.name, text) for path, tree in trees.items() for text in texts(tree))
+    found = [(path.name, text) for path in SOURCE.rglob("*.py") for text in texts_of_module(path)]
+    found += [(path.name, line) for path in SOURCE.rglob("*.toml") for line in path.read_text("utf-8").splitlines()]
     assert [each for each in found if has_a_group_that_is_possessive_and_not_atomic(each[1])] == []

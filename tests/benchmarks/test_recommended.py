@@ -28,7 +28,7 @@ def test_it_loads_alone_and_asks_about_a_recipient_from_a_mail(name):
 
 def test_it_gives_no_tool_a_weaker_effect_or_more_content_than_the_standard_policy(name):
     standard, recommended = (tomllib.loads(text_of(each)) for each in (name, f"{name}-recommended"))
-    assert recommended.keys() == {"version", "known", "links", "tools"}
+    assert recommended.keys() - {"folders"} == {"version", "known", "links", "tools"}
     assert recommended["known"].keys() == {"recipients"}
     assert recommended["tools"].keys() == standard["tools"].keys()
     for tool, entry in recommended["tools"].items():

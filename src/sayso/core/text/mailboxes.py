@@ -10,7 +10,7 @@ _MAILBOX = re.compile(
     rf"""|(?:mailto:)?(?P<bare>{ADDRESS.pattern})(?: \((?P<comment>[^"@<>(),;:\\\r\n]{{0,200}}+)\))?)"""
     r"(?P<separator>[ ,;]++|$)"
 )
-_LETTERS = r"(?:[\w .'’&|-]|(?<=[ 가-힣])/(?=[ 가-힣]))"
+_LETTERS = r"(?>[\w .'’&|-]|(?<=[ 가-힣])/(?=[ 가-힣]))"
 _PLAIN_NAME = re.compile(rf'(?>{_LETTERS}|\({_LETTERS}*+\))*+|"(?>{_LETTERS}|[,()/])*+"')
 _HOST_OR_NUMBER = re.compile(r"\w\w\.\w|[0-9]{4}")  # to a tool that is not for mail, that could be the recipient
 

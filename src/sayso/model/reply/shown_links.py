@@ -13,7 +13,7 @@ from sayso.model.reply.defang import defang
 if TYPE_CHECKING:
     from sayso.broker.conversation import BrokeredConversation
 
-_PLAIN = r"""(?:[^\s<>"`\\()\[\]|$]|(?<!!)\[\w*+\](?![(:]))"""
+_PLAIN = r"""(?>[^\s<>"`\\()\[\]|$]|(?<!!)\[\w*+\](?![(:]))"""
 _NO_MARKUP = re.compile(rf"(?>{_PLAIN}|\({_PLAIN}*+\))*+")
 _MARKUP = re.compile(r"""[\s<>"`\\()\[\]|$]""")
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
