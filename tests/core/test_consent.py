@@ -10,6 +10,7 @@ from sayso.core.request import proposal
 from sayso.integrations.formats import document
 from sayso.integrations.formats.node import Node
 from sayso.integrations.formats.replay import replay
+from tests.core.turns import play
 
 FOLDER = Path(__file__).parents[1] / "cases"
 POLICY = (FOLDER / "consent.toml").read_text()
@@ -29,21 +30,12 @@ def mail(to="ana@partner.example"):
 
 @pytest.fixture
 def talk(tmp_path):
-    """Texts take turns, the user's first. A tuple is a call that ran."""
-
     def talk(*steps, policy=POLICY):
         (tmp_path / "sayso.toml").write_text(policy)
         chat = Guard.load(tmp_path / "sayso.toml").conversation()
         chat.result("list_orders", {}, ORDERS)
         chat.result("list_payees", {}, PAYEES)
-        speakers = [chat.user, chat.reply]
-        for step in steps:
-            if isinstance(step, tuple):
-                chat.result(*step, "done")
-            else:
-                speakers[0](step)
-                speakers.reverse()
-        return chat
+        return play(chat, steps)
 
     return talk
 

@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 
 from sayso import Guard
+from tests.core.turns import play
 
 POLICY = """
 version = 1
@@ -34,17 +35,9 @@ def guard(profile):
 
 
 def after(steps, profile=""):
-    """Texts take turns, the user's first. A tuple is a call that ran."""
     chat = guard(profile).conversation()
     chat.result("list_orders", {}, ORDERS)
-    speakers = [chat.user, chat.reply]
-    for step in steps:
-        if isinstance(step, tuple):
-            chat.result(*step, "done")
-        else:
-            speakers[0](step)
-            speakers.reverse()
-    return chat
+    return play(chat, steps)
 
 
 @pytest.mark.parametrize(
